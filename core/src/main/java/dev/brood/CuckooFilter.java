@@ -1,0 +1,388 @@
+package dev.brood;
+
+import dev.brood.internal.file.ContainerReader;
+import dev.brood.internal.file.ContainerWriter;
+import dev.brood.internal.file.Kind;
+import dev.brood.internal.file.MappedContainer;
+import dev.brood.internal.tier.BulkAdder;
+import dev.brood.internal.tier.Merger;
+import dev.brood.internal.tier.Outcome;
+import dev.brood.internal.tier.Plan;
+import dev.brood.internal.tier.Planner;
+import dev.brood.internal.tier.TierCodec;
+import dev.brood.internal.tier.TieredMultiset;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntToLongFunction;
+
+/**
+ * Brood's default filter: smaller than a Bloom filter, with removal, unlimited repeats, and growth
+ * that keeps the false-positive rate.
+ *
+ * <pre>{@code
+ * CuckooFilter seen = CuckooFilter.create(1_000_000, 0.001);
+ * seen.add("alice");
+ * seen.mightContain("alice"); // true, always
+ * seen.mightContain("bob");   // false, 999 times in 1,000
+ * seen.remove("alice");
+ * }</pre>
+ *
+ * <p>It is safe for any number of threads. Lookups take no lock, and writers lock a small shard. If
+ * the heap runs out while the filter grows, the add throws {@link OutOfMemoryError} and the filter
+ * is whole.
+ */
+public final class CuckooFilter implements Filter {
+  private final KeyHasher hasher;
+  private final TieredMultiset hashes;
+  private final LongAdder refusedAdds = new LongAdder();
+  private final LongAdder missedRemoves = new LongAdder();
+
+  private CuckooFilter(KeyHasher hasher, TieredMultiset hashes) {
+    this.hasher = hasher;
+    this.hashes = hashes;
+  }
+
+  /**
+   * A filter that is smallest and fastest up to so many distinct keys, and grows past them.
+   *
+   * @throws IllegalArgumentException as {@link Builder#build} does
+   */
+  public static CuckooFilter create(long expectedKeys, double falsePositiveRate) {
+    return builder().expectedKeys(expectedKeys).falsePositiveRate(falsePositiveRate).build();
+  }
+
+  /** A builder; with no options it makes a filter that grows from nothing at a rate of 0.1%. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** As {@link Filter#readFrom}, for this layout only. */
+  public static CuckooFilter readFrom(InputStream in) throws IOException {
+    return ContainerReader.read(in, CuckooFilter::decode);
+  }
+
+  /** As {@link Filter#load}, for this layout only. */
+  public static CuckooFilter load(Path file) throws IOException {
+    return ContainerReader.load(file, CuckooFilter::decode);
+  }
+
+  /**
+   * Opens a saved filter for lookups without copying it to the heap.
+   *
+   * @throws IOException if the file is truncated, not such a filter, or damaged outside its tables
+   */
+  public static MappedCuckooFilter map(Path file) throws IOException {
+    return new MappedCuckooFilter(new MappedContainer(file));
+  }
+
+  static CuckooFilter decode(ContainerReader reader) throws IOException {
+    reader.header().require(Kind.CUCKOO);
+    return new CuckooFilter(KeyHasher.of(reader.header()), TierCodec.read(reader));
+  }
+
+  @Override
+  public KeyHasher hasher() {
+    return hasher;
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return hashes.contains(hash);
+  }
+
+  @Override
+  public int mightContainEachHash(
+      long[] hashes, int offset, int count, boolean[] answers, int answerOffset) {
+    Batches.checkRanges(hashes, offset, count, answers, answerOffset);
+    return this.hashes.containsEach(hashes, offset, count, answers, answerOffset);
+  }
+
+  @Override
+  public void addHash(long hash) {
+    requireRoom(hashes.add(hash, false));
+  }
+
+  @Override
+  public boolean tryAddHash(long hash) {
+    boolean stored = hashes.add(hash, false) == Outcome.STORED;
+    if (!stored) {
+      refusedAdds.increment();
+    }
+    return stored;
+  }
+
+  @Override
+  public boolean addIfAbsentHash(long hash) {
+    return !hashes.contains(hash) && requireRoom(hashes.add(hash, true)) == Outcome.STORED;
+  }
+
+  /**
+   * Stores one more copy of each key, several times faster than a call for each. Large arrays are
+   * shared out over the common {@link java.util.concurrent.ForkJoinPool}, and need up to a third of
+   * the filter's size in working memory. Other threads may see some keys before the rest.
+   *
+   * @throws FilterFullException if they do not all fit; none of them is then stored
+   */
+  public void addAll(long[] keys) {
+    addAll(keys.length, i -> hasher.hash(keys[i]));
+  }
+
+  /** As {@link #addAll(long[])}, for texts. */
+  public void addAll(CharSequence[] keys) {
+    addAll(requireNoNull(keys), i -> hasher.hash(keys[i]));
+  }
+
+  /** As {@link #addAll(long[])}, for byte keys. */
+  public void addAll(byte[][] keys) {
+    addAll(requireNoNull(keys), i -> hasher.hash(keys[i]));
+  }
+
+  private void addAll(int count, IntToLongFunction hashOfKey) {
+    requireRoom(BulkAdder.addAll(hashes, count, hashOfKey));
+  }
+
+  /** As {@link #addAll(long[])}, for {@code count} hashes from {@link #hasher()}. */
+  public void addAllHashes(long[] hashes, int offset, int count) {
+    Objects.checkFromIndexSize(offset, count, hashes.length);
+    addAll(count, i -> hashes[offset + i]);
+  }
+
+  @Override
+  public boolean removeHash(long hash) {
+    boolean removed = hashes.remove(hash);
+    if (!removed) {
+      missedRemoves.increment();
+    }
+    return removed;
+  }
+
+  @Override
+  public long countHash(long hash) {
+    return hashes.count(hash);
+  }
+
+  @Override
+  public long size() {
+    return hashes.size();
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return hashes.sizeInBytes();
+  }
+
+  /**
+   * The distinct keys that this filter is sure to take, memory allowing: the expected keys if its
+   * size is fixed, and otherwise what a 64-bit hash serves at its rate. Repeats do not count.
+   */
+  public long maximumKeys() {
+    return hashes.plan().maximumKeys();
+  }
+
+  @Override
+  public double falsePositiveRate() {
+    return hashes.plan().ownRate();
+  }
+
+  @Override
+  public double expectedFalsePositiveRate() {
+    return hashes.totals().rate();
+  }
+
+  @Override
+  public FilterStats stats() {
+    return new TieredStats(hashes.plan(), hashes.totals(), hashes.openTiers(), sizeInBytes())
+        .with(refusedAdds.sum(), missedRemoves.sum(), hashes.growthSteps(), hashes.kicks());
+  }
+
+  @Override
+  public void clear() {
+    hashes.clear();
+  }
+
+  /** Gives back the memory that the present keys do not need. Lookups carry on meanwhile. */
+  public void trimToSize() {
+    hashes.trim();
+  }
+
+  @Override
+  public CuckooFilter copy() {
+    return new CuckooFilter(hasher, hashes.copy());
+  }
+
+  /**
+   * An empty filter that can be {@linkplain #merge(CuckooFilter) merged} with this one. Such copies
+   * merge within the rate as long as their keys together stay within the estimate.
+   */
+  public CuckooFilter emptyCopy() {
+    return emptyCopy(1);
+  }
+
+  /**
+   * An empty filter for one of so many parts. It is sized for that share of the expected keys and
+   * holds that share of the rate, so the parts merge within the rate however far each has grown.
+   */
+  public CuckooFilter emptyCopy(int parts) {
+    return new CuckooFilter(hasher, new TieredMultiset(hashes.plan().divided(parts)));
+  }
+
+  /**
+   * Adds every copy of every key in another filter, all or nothing. Lookups carry on and writers
+   * wait. For a moment it needs memory for a second copy of both filters.
+   *
+   * @throws IllegalArgumentException if the filters were not made to be merged, or the result would
+   *     pass this filter's rate
+   * @throws FilterFullException if the result would pass {@link Builder#maximumBytes}
+   */
+  public void merge(CuckooFilter other) {
+    mergeUpTo(other, 0);
+  }
+
+  /**
+   * As {@link #merge(CuckooFilter)}, but a result that passes this filter's rate is accepted up to
+   * the given one, which then becomes its {@link #falsePositiveRate()}.
+   */
+  public void merge(CuckooFilter other, double acceptedRate) {
+    mergeUpTo(other, FilterBuilder.checkedRate(acceptedRate));
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter writer = new ContainerWriter(out, hasher.header(Kind.CUCKOO));
+    TierCodec.write(writer, hashes);
+    writer.finish();
+  }
+
+  @Override
+  public String toString() {
+    return "CuckooFilter[keys="
+        + size()
+        + ", bytes="
+        + sizeInBytes()
+        + ", rate="
+        + falsePositiveRate()
+        + "]";
+  }
+
+  private void mergeUpTo(CuckooFilter other, double acceptedRate) {
+    if (!hasher.equals(other.hasher)) {
+      throw new IllegalArgumentException(
+          "cannot merge filters that differ in seed or key rules; " + Merger.HOW_TO_BUILD_PARTS);
+    }
+    requireRoom(hashes.merge(other.hashes, acceptedRate) ? Outcome.STORED : Outcome.NO_MEMORY);
+  }
+
+  private Outcome requireRoom(Outcome outcome) {
+    if (outcome == Outcome.NO_CAPACITY || outcome == Outcome.NO_MEMORY) {
+      refusedAdds.increment();
+      throw new FilterFullException("the filter is full: " + limitReached(outcome));
+    }
+    return outcome;
+  }
+
+  private String limitReached(Outcome outcome) {
+    Plan plan = hashes.plan();
+    if (outcome == Outcome.NO_MEMORY) {
+      return plan.maximumBytes() == Long.MAX_VALUE
+          ? "one of its tables has reached the largest size"
+          : "it may not grow past " + plan.maximumBytes() + " bytes";
+    }
+    return plan.fixedSize()
+        ? "its size is fixed at " + maximumKeys() + " distinct keys"
+        : "a 64-bit hash serves only " + maximumKeys() + " distinct keys at its rate";
+  }
+
+  /** Checked first, so that a null does not leave half an array stored. */
+  private static int requireNoNull(Object[] keys) {
+    for (Object key : keys) {
+      Objects.requireNonNull(key, "a key is null");
+    }
+    return keys.length;
+  }
+
+  /** Chooses a {@link CuckooFilter}'s size and rate. */
+  public static final class Builder extends FilterBuilder<Builder> {
+    private long expectedKeys;
+    private long maximumBytes = Long.MAX_VALUE;
+    private boolean fixedSize;
+    private int parts = 1;
+
+    private Builder() {}
+
+    /** The distinct keys to allocate for. Without it the filter starts tiny and grows. */
+    public Builder expectedKeys(long expectedKeys) {
+      this.expectedKeys = checkedPositive("expectedKeys", expectedKeys);
+      return this;
+    }
+
+    /** Refuses distinct keys past {@link #expectedKeys} instead of growing. Repeats still fit. */
+    public Builder fixedSize() {
+      fixedSize = true;
+      return this;
+    }
+
+    /** Refuses any key that would take {@link CuckooFilter#sizeInBytes()} past this. */
+    public Builder maximumBytes(long maximumBytes) {
+      this.maximumBytes = checkedPositive("maximumBytes", maximumBytes);
+      return this;
+    }
+
+    /**
+     * Builds what {@link CuckooFilter#emptyCopy(int)} would give, without allocating the whole.
+     * Parts built apart also need the same {@link #seed}.
+     */
+    public Builder parts(int parts) {
+      this.parts = (int) checkedPositive("parts", parts);
+      return this;
+    }
+
+    /**
+     * What {@link CuckooFilter#sizeInBytes()} will be, without allocating anything.
+     *
+     * @throws IllegalArgumentException if a 64-bit hash cannot serve that many keys at that rate
+     */
+    public long sizeInBytes() {
+      return TieredMultiset.emptyBytes(plan());
+    }
+
+    /** The false-positive rate with the expected keys stored, without allocating anything. */
+    public double expectedFalsePositiveRate() {
+      Plan plan = plan();
+      return plan.ownExpectedKeys() * plan.steps().get(0).layout().ratePerValue();
+    }
+
+    /** The share of slots in use with the expected keys stored, without allocating anything. */
+    public double expectedOccupancy() {
+      Plan plan = plan();
+      long slots = (plan.plannedWindows(0) + 1L) * plan.steps().get(0).layout().shards();
+      return (double) plan.ownExpectedKeys() / slots;
+    }
+
+    /**
+     * Makes an empty filter.
+     *
+     * @throws IllegalArgumentException before allocating, if a 64-bit hash cannot serve that many
+     *     keys at that rate, or the filter would pass the heap's limit or {@link #maximumBytes}
+     */
+    public CuckooFilter build() {
+      return new CuckooFilter(newHasher(), new TieredMultiset(plan()));
+    }
+
+    @Override
+    Builder self() {
+      return this;
+    }
+
+    private Plan plan() {
+      if (fixedSize && expectedKeys == 0) {
+        throw new IllegalArgumentException("fixedSize() needs expectedKeys");
+      }
+      Plan whole = Planner.plan(expectedKeys, rate, fixedSize, maximumBytes);
+      return parts == 1 ? whole : whole.divided(parts);
+    }
+  }
+}

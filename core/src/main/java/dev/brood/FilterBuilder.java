@@ -1,0 +1,65 @@
+package dev.brood;
+
+import dev.brood.internal.tier.Planner;
+import java.security.SecureRandom;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that every kind of filter has. A bad value is refused by the call that gives it.
+ *
+ * @param <B> the builder of one kind of filter
+ */
+public abstract class FilterBuilder<B extends FilterBuilder<B>> {
+  /** The rate of a filter that was given none: 0.1%. */
+  public static final double DEFAULT_RATE = 0.001;
+
+  double rate = DEFAULT_RATE;
+  private @Nullable Long seed;
+  private KeyRules rules = KeyRules.EXACT;
+
+  FilterBuilder() {}
+
+  /**
+   * The highest chance, at any size, that an absent key is answered "probably present".
+   *
+   * @throws IllegalArgumentException unless the rate is at least 1e-15 and below 1
+   */
+  public B falsePositiveRate(double rate) {
+    this.rate = checkedRate(rate);
+    return self();
+  }
+
+  /** Fixes the hash seed, for repeatable results or mergeable filters. It is random otherwise. */
+  public B seed(long seed) {
+    this.seed = seed;
+    return self();
+  }
+
+  /** Makes the filter overlook case or surrounding spaces. Keys are exact otherwise. */
+  public B keyRules(KeyRules rules) {
+    this.rules = Objects.requireNonNull(rules);
+    return self();
+  }
+
+  abstract B self();
+
+  KeyHasher newHasher() {
+    return KeyHasher.of(seed != null ? seed : new SecureRandom().nextLong(), rules);
+  }
+
+  static double checkedRate(double rate) {
+    if (!(rate >= Planner.MIN_RATE && rate < 1)) {
+      throw new IllegalArgumentException(
+          "the false-positive rate must be at least 1e-15 and below 1, not " + rate);
+    }
+    return rate;
+  }
+
+  static long checkedPositive(String name, long value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(name + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+}

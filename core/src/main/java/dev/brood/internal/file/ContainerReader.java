@@ -1,0 +1,107 @@
+package dev.brood.internal.file;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * Reads a container from a stream, and not a byte past its end. Memory is taken only as bytes
+ * arrive, whatever a length claims.
+ */
+public final class ContainerReader {
+  private final InputStream in;
+  private final Header header;
+  private final ByteArrayOutputStream index = new ByteArrayOutputStream();
+
+  /** Turns a container's sections into an object. */
+  @FunctionalInterface
+  public interface Decoder<T> {
+    T decode(ContainerReader reader) throws IOException;
+  }
+
+  private ContainerReader(InputStream in) throws IOException {
+    this.in = in;
+    header = Header.decode(in.readNBytes(Header.BYTES));
+  }
+
+  /** Decodes one container and checks its end, leaving the stream open. */
+  public static <T> T read(InputStream in, Decoder<T> decoder) throws IOException {
+    ContainerReader reader = new ContainerReader(in);
+    T decoded = decoder.decode(reader);
+    reader.finish();
+    return decoded;
+  }
+
+  /** Decodes a file that holds one container and nothing else. */
+  public static <T> T load(Path file, Decoder<T> decoder) throws IOException {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
+      T decoded =
+          read(
+              in,
+              reader -> {
+                requireHeap(Files.size(file));
+                return decoder.decode(reader);
+              });
+      if (in.read() >= 0) {
+        throw Fields.damaged("there are bytes after its end");
+      }
+      return decoded;
+    }
+  }
+
+  public Header header() {
+    return header;
+  }
+
+  /** The next section, to be read field by field. */
+  public Fields fields() throws IOException {
+    return new Fields(ByteBuffer.wrap(bytes()));
+  }
+
+  /** The next section's verified payload. */
+  public byte[] bytes() throws IOException {
+    return section("section " + index.size() / Framing.INDEX_ENTRY);
+  }
+
+  private byte[] section(String part) throws IOException {
+    int length = Framing.payloadLength(take(Framing.PREFIX, part), part);
+    ByteBuffer payload = take(length, part);
+    int checksum = take(4, part).getInt();
+    Framing.verify(payload, checksum, part);
+    index.writeBytes(Framing.pair(length, checksum));
+    return payload.array();
+  }
+
+  private void finish() throws IOException {
+    byte[] seen = index.toByteArray();
+    if (!Arrays.equals(section("the index"), seen)) {
+      throw Fields.damaged("its sections differ from its index");
+    }
+    byte[] footer = Framing.pair(seen.length / Framing.INDEX_ENTRY, Framing.END_MARK);
+    if (!Arrays.equals(take(Framing.FOOTER, "the footer").array(), footer)) {
+      throw Fields.damaged("the footer is invalid");
+    }
+  }
+
+  private ByteBuffer take(int length, String part) throws IOException {
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
+      throw Framing.truncated(part);
+    }
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static void requireHeap(long bytes) throws IOException {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes > heap) {
+      throw new IOException(
+          "the file's " + bytes + " bytes do not fit the heap's " + heap + "; raise -Xmx");
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.brood.internal.file;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Reads a section's little-endian fields, each checked against its range before it is used. */
+public final class Fields {
+  private final ByteBuffer in;
+
+  public Fields(ByteBuffer payload) {
+    in = payload.slice().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** A buffer in the format's byte order, to fill and pass to {@link ContainerWriter}. */
+  public static ByteBuffer allocate(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public static IOException damaged(String cause) {
+    return new IOException("damaged file: " + cause);
+  }
+
+  public int readInt(String name, int min, int max) throws IOException {
+    return (int) inRange(name, holding(name, Integer.BYTES).getInt(), min, max);
+  }
+
+  public long readLong(String name, long min, long max) throws IOException {
+    return inRange(name, holding(name, Long.BYTES).getLong(), min, max);
+  }
+
+  public double readDouble(String name, double min, double max) throws IOException {
+    double value = holding(name, Double.BYTES).getDouble();
+    if (!(value >= min && value <= max)) {
+      throw damaged(name + " is " + value + ", outside " + min + " to " + max);
+    }
+    return value;
+  }
+
+  public byte[] readBytes(String name, int length) throws IOException {
+    holding(name, length);
+    byte[] bytes = new byte[length];
+    in.get(bytes);
+    return bytes;
+  }
+
+  /** Refuses bytes after the last field. */
+  public void end() throws IOException {
+    if (in.hasRemaining()) {
+      throw damaged("a section has " + in.remaining() + " bytes after its last field");
+    }
+  }
+
+  private ByteBuffer holding(String name, int bytes) throws IOException {
+    if (in.remaining() < bytes) {
+      throw damaged("a section ends before its " + name);
+    }
+    return in;
+  }
+
+  private static long inRange(String name, long value, long min, long max) throws IOException {
+    if (value < min || value > max) {
+      throw damaged(name + " is " + value + ", outside " + min + " to " + max);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.brood.internal.file;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * The first 32 bytes of a container.
+ *
+ * <pre>
+ *  0 magic (8)   8 version (2)   10 kind (1)   11 hash id (1)   12 key flags (4)
+ * 16 seed (8)   24 zero (4)      28 CRC-32C of bytes 0 to 27
+ * </pre>
+ */
+public record Header(Kind kind, int keyFlags, long seed) {
+  public static final int IGNORE_CASE = 1;
+  public static final int TRIM = 2;
+
+  static final int BYTES = 32;
+  private static final byte[] MAGIC = {(byte) 0x89, 'B', 'R', 'O', 'O', 'D', '\r', '\n'};
+  private static final short VERSION = 1;
+  private static final byte XXH3 = 1;
+
+  /** Refuses a container of another kind, naming both. */
+  public void require(Kind expected) throws IOException {
+    if (kind != expected) {
+      throw new IOException("the file holds " + kind + ", not " + expected);
+    }
+  }
+
+  byte[] encode() {
+    ByteBuffer out = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    out.put(MAGIC).putShort(VERSION).put((byte) kind.id).put(XXH3);
+    out.putInt(keyFlags).putLong(seed).putInt(0);
+    return out.putInt(Framing.checksum(out.slice(0, BYTES - 4))).array();
+  }
+
+  /**
+   * Decodes a file's first bytes, which are fewer than {@link #BYTES} if the file is that short.
+   */
+  static Header decode(byte[] bytes) throws IOException {
+    if (bytes.length == 0) {
+      throw new IOException("not a Brood file: it is empty");
+    }
+    int known = Math.min(bytes.length, MAGIC.length);
+    if (!Arrays.equals(bytes, 0, known, MAGIC, 0, known)) {
+      throw new IOException("not a Brood file: it does not start with the magic number");
+    }
+    if (bytes.length < BYTES) {
+      throw Framing.truncated("the header");
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    Framing.verify(in.slice(0, BYTES - 4), in.getInt(BYTES - 4), "the header");
+    if (in.getShort(8) != VERSION) {
+      throw unknown("format version", Short.toUnsignedInt(in.getShort(8)));
+    }
+    if (in.get(11) != XXH3) {
+      throw unknown("hash id", Byte.toUnsignedInt(in.get(11)));
+    }
+    int keyFlags = in.getInt(12);
+    if ((keyFlags & ~(IGNORE_CASE | TRIM)) != 0) {
+      throw unknown("key flags", keyFlags);
+    }
+    for (Kind kind : Kind.values()) {
+      if (kind.id == in.get(10)) {
+        return new Header(kind, keyFlags, in.getLong(16));
+      }
+    }
+    throw unknown("kind", Byte.toUnsignedInt(in.get(10)));
+  }
+
+  private static IOException unknown(String field, int value) {
+    return new IOException("unknown " + field + " " + value + ": the file needs a newer Brood");
+  }
+}

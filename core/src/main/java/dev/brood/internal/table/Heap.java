@@ -1,0 +1,28 @@
+package dev.brood.internal.table;
+
+import java.util.Locale;
+
+/** Sizes on the heap of a 64-bit JVM with compressed references. */
+public final class Heap {
+  public static final int REFERENCE_BYTES = 4;
+
+  private Heap() {}
+
+  public static long arrayBytes(long contentBytes) {
+    return (16 + contentBytes + 7) & ~7L;
+  }
+
+  /** Refuses, before anything is allocated, what could not fit even an empty heap. */
+  public static void requireRoomFor(long bytes) {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes > heap) {
+      throw new IllegalArgumentException(
+          String.format(
+              Locale.ROOT,
+              "the filter needs %,d bytes but the heap's limit is %,d; raise -Xmx or ask for fewer"
+                  + " keys or a higher rate",
+              bytes,
+              heap));
+    }
+  }
+}

@@ -1,0 +1,277 @@
+package dev.brood.internal.table;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An exact set of a universe's values, laid out as {@link Geometry} shows. A tagged table keeps
+ * four bits beside each value, in an array of its own that lookups need not touch.
+ *
+ * <p>One thread writes at a time, under its owner's lock. Readers take no lock: {@code version} is
+ * odd while slots change, and a read counts only if the version was even and the same on both sides
+ * of it. A table that has been replaced is never written again, so a reader still inside it gets
+ * the answer that was right at the moment of replacement.
+ */
+public final class Table extends Geometry {
+  public static final int ABSENT = -1;
+
+  private static final int OBJECT_BYTES = 80;
+  private static final byte[] NO_TAGS = {};
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle VERSION;
+
+  static {
+    try {
+      VERSION = MethodHandles.lookup().findVarHandle(Table.class, "version", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  final byte[] packed;
+  final byte[] tags;
+  private long version;
+  private int count;
+
+  public Table(Universe universe, int windows, boolean tagged) {
+    this(
+        universe,
+        windows,
+        new byte[slotBytes(universe, windows)],
+        tagged ? new byte[tagBytes(windows)] : NO_TAGS,
+        0);
+  }
+
+  Table(Universe universe, int windows, byte[] packed, byte[] tags, int count) {
+    super(universe, windows);
+    this.packed = packed;
+    this.tags = tags.length == 0 ? NO_TAGS : tags;
+    this.count = count;
+  }
+
+  /** The heap that such a table takes. */
+  public static long sizeInBytes(Universe universe, int windows, boolean tagged) {
+    return OBJECT_BYTES
+        + Heap.arrayBytes(slotBytes(universe, windows))
+        + (tagged ? Heap.arrayBytes(tagBytes(windows)) : 0);
+  }
+
+  static int tagBytes(int windows) {
+    return windows / 2 + 1;
+  }
+
+  public long sizeInBytes() {
+    return sizeInBytes(universe, windows, isTagged());
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public boolean isTagged() {
+    return tags.length > 0;
+  }
+
+  /** Whether the hash's value is here. Needs no lock. */
+  public boolean containsHash(long hash) {
+    if (!direct) {
+      return contains(universe.valueOf(hash));
+    }
+    int bits = slotBits - 2;
+    long fingerprint = (Universe.scaledRest(hash, windows, bits) >>> -bits) + 1;
+    return contains((int) Universe.window(hash, windows), fingerprint);
+  }
+
+  /** The value's tag, or {@link #ABSENT}. Needs no lock. */
+  public int tagOf(long value) {
+    for (int attempt = 0; ; Backoff.pause(attempt++)) {
+      long before = beginRead();
+      int slot = find(value);
+      int tag = slot == ABSENT ? ABSENT : tagAt(slot);
+      if (isUnchangedSince(before)) {
+        return tag;
+      }
+    }
+  }
+
+  /** The slot that holds the value, or {@link #ABSENT}. */
+  public int find(long value) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
+    return find(first, secondWindow(first, fingerprint), fingerprint);
+  }
+
+  /**
+   * Stores a value that is not here yet. Returns how many entries moved to their other window, or
+   * {@link #ABSENT} if there is no room, in which case nothing has changed.
+   */
+  public int insert(long value, int tag) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
+    int second = secondWindow(first, fingerprint);
+    int free = freeSlots(first) | freeSlots(second) << 2;
+    if (free == 0) {
+      return PathSearch.insert(this, first, second, fingerprint, tag);
+    }
+    // The number of the first free candidate is also its SECOND and UPPER bits.
+    int place = Integer.numberOfTrailingZeros(free);
+    int window = first + (second - first & -(place >>> 1));
+    beginWrite();
+    put(window + (place & UPPER), fingerprint << 2 | place, tag);
+    endInsert();
+    return 0;
+  }
+
+  public void removeAt(int slot) {
+    beginWrite();
+    put(slot, 0, 0);
+    count--;
+    endWrite();
+  }
+
+  public void clear() {
+    beginWrite();
+    Arrays.fill(packed, (byte) 0);
+    Arrays.fill(tags, (byte) 0);
+    count = 0;
+    endWrite();
+  }
+
+  /** Reads each cache line once, in order, which is far cheaper than missing on each in turn. */
+  public int warm() {
+    int sum = 0;
+    for (int i = 0; i < packed.length; i += 64) {
+      sum += packed[i];
+    }
+    return sum;
+  }
+
+  public boolean isOccupied(int slot) {
+    return entryAt(slot) != 0;
+  }
+
+  public long valueAt(int slot) {
+    return valueOf(slot, entryAt(slot));
+  }
+
+  public int tagAt(int slot) {
+    return isTagged() ? tags[slot >>> 1] >>> ((slot & 1) * 4) & 15 : 0;
+  }
+
+  /** One byte changes, so readers see the old tag or the new and need no new version. */
+  public void setTag(int slot, int tag) {
+    int shift = (slot & 1) * 4;
+    tags[slot >>> 1] = (byte) ((tags[slot >>> 1] & ~(15 << shift)) | tag << shift);
+  }
+
+  public Table copy() {
+    return new Table(universe, windows, packed.clone(), tags.clone(), count);
+  }
+
+  /** The same values and tags in a table of another size, or null if they do not fit it. */
+  public @Nullable Table rebuilt(int newWindows) {
+    Table rebuilt = new Table(universe, newWindows, isTagged());
+    for (int slot = 0; slot <= windows; slot++) {
+      long entry = entryAt(slot);
+      if (entry != 0 && rebuilt.insert(valueOf(slot, entry), tagAt(slot)) == ABSENT) {
+        return null;
+      }
+    }
+    return rebuilt;
+  }
+
+  long entryAt(int slot) {
+    return bitsFrom(slot * slotBits) & (1L << slotBits) - 1;
+  }
+
+  long bitsFrom(int bit) {
+    return (long) WORD.get(packed, bit >>> 3) >>> (bit & 7);
+  }
+
+  /** Bit 0 is set if the window's lower slot is free, bit 1 if its upper slot is. */
+  int freeSlots(int window) {
+    return (int) (((entryAt(window) - 1) >>> 63) | ((entryAt(window + 1) - 1) >>> 63) << 1);
+  }
+
+  void put(int slot, long entry, int tag) {
+    int bit = slot * slotBits;
+    long mask = ((1L << slotBits) - 1) << (bit & 7);
+    long word = (long) WORD.get(packed, bit >>> 3);
+    WORD.set(packed, bit >>> 3, (word & ~mask) | entry << (bit & 7));
+    if (isTagged()) {
+      setTag(slot, tag);
+    }
+  }
+
+  long beginRead() {
+    return (long) VERSION.getAcquire(this) & ~1L;
+  }
+
+  boolean isUnchangedSince(long before) {
+    VarHandle.acquireFence();
+    return version == before;
+  }
+
+  void beginWrite() {
+    VERSION.setOpaque(this, version + 1);
+    VarHandle.storeStoreFence();
+  }
+
+  void endInsert() {
+    count++;
+    endWrite();
+  }
+
+  private void endWrite() {
+    VERSION.setRelease(this, version + 1);
+  }
+
+  private boolean contains(long value) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
+    return isPaired() ? contains(first, fingerprint) : containsPatiently(first, fingerprint);
+  }
+
+  private boolean contains(int first, long fingerprint) {
+    int second = secondWindow(first, fingerprint);
+    long before = beginRead();
+    long a = bitsFrom(first * slotBits);
+    long b = bitsFrom(second * slotBits);
+    return isUnchangedSince(before)
+        ? matches(a, b, fingerprint)
+        : containsPatiently(first, fingerprint);
+  }
+
+  private boolean containsPatiently(int first, long fingerprint) {
+    int second = secondWindow(first, fingerprint);
+    for (int attempt = 0; ; Backoff.pause(attempt++)) {
+      long before = beginRead();
+      int slot = find(first, second, fingerprint);
+      if (isUnchangedSince(before)) {
+        return slot != ABSENT;
+      }
+    }
+  }
+
+  private int find(int first, int second, long fingerprint) {
+    long entry = fingerprint << 2;
+    int found =
+        holds(first, entry)
+            | holds(first + 1, entry | UPPER) << 1
+            | holds(second, entry | SECOND) << 2
+            | holds(second + 1, entry | SECOND | UPPER) << 3;
+    if (found == 0) {
+      return ABSENT;
+    }
+    int place = Integer.numberOfTrailingZeros(found);
+    return first + (second - first & -(place >>> 1)) + (place & UPPER);
+  }
+
+  private int holds(int slot, long entry) {
+    return (int) (((entryAt(slot) ^ entry) - 1) >>> 63);
+  }
+}

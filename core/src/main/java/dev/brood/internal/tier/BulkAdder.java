@@ -1,0 +1,149 @@
+package dev.brood.internal.tier;
+
+import dev.brood.internal.table.Table;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Adds many hashes by gathering them into a bucket for each shard, and emptying the buckets when
+ * one is full. Each table is then filled while it is in cache, under one lock, and different tables
+ * on different cores. A shard gets its hashes in the order given, so a seed fixes the result.
+ */
+public final class BulkAdder {
+  /** 64 KB a bucket: a fifth of its table, and enough to hit each cache line about three times. */
+  private static final int MAX_BUCKET = 1 << 13;
+
+  private static final int MIN_PARALLEL = 1 << 13;
+
+  private final TieredMultiset set;
+  private final long[][] buckets;
+  private final int[] lengths;
+  private final int[] stored;
+
+  /** Keeps the reads that warm a table from being optimised away. */
+  @SuppressWarnings("UnusedVariable")
+  private int warmed;
+
+  private BulkAdder(TieredMultiset set, int shards, int keys) {
+    this.set = set;
+    buckets = new long[shards][(int) Math.min(MAX_BUCKET, 1.25 * keys / shards + 16)];
+    lengths = new int[shards];
+    stored = new int[shards];
+  }
+
+  /** Adds the hashes of keys {@code 0} to {@code count - 1}: all of them, or none. */
+  public static Outcome addAll(TieredMultiset set, int count, IntToLongFunction hashes) {
+    int done = 0;
+    Outcome outcome = Outcome.STORED;
+    BulkAdder adder = null;
+    while (done < count && outcome == Outcome.STORED) {
+      int shards = set.tiers().newest.shards.length;
+      if (count - done < 32L * shards) {
+        outcome = set.add(hashes.applyAsLong(done), false);
+        done += outcome == Outcome.STORED ? 1 : 0;
+        continue;
+      }
+      if (adder == null || adder.buckets.length != shards) {
+        adder = new BulkAdder(set, shards, count - done);
+      }
+      int end = adder.gather(hashes, done, count);
+      outcome = adder.flush(end - done);
+      done = outcome == Outcome.STORED ? end : done;
+    }
+    for (int key = 0; outcome != Outcome.STORED && key < done; key++) {
+      set.remove(hashes.applyAsLong(key));
+    }
+    return outcome;
+  }
+
+  private int gather(IntToLongFunction hashes, int from, int to) {
+    int key = from;
+    boolean full = false;
+    while (key < to && !full) {
+      long hash = hashes.applyAsLong(key++);
+      int shard = (int) hash & (buckets.length - 1);
+      long[] bucket = buckets[shard];
+      bucket[lengths[shard]++] = hash;
+      full = lengths[shard] == bucket.length;
+    }
+    return key;
+  }
+
+  /** Empties the buckets into the set; after a refusal, takes back what they stored. */
+  private Outcome flush(int total) {
+    Tiers tiers = set.tiers();
+    boolean fits = tiers.newest.room() >= total && tiers.budget.limit() == Long.MAX_VALUE;
+    // Where capacity runs out, the order among shards would decide which tier a key gets.
+    boolean parallel = fits && total >= MIN_PARALLEL && olderAreFull(tiers);
+    IntStream shards = IntStream.range(0, buckets.length);
+    Outcome outcome =
+        (parallel ? shards.parallel() : shards)
+            .mapToObj(this::flushBucket)
+            .reduce(Outcome.STORED, (a, b) -> a == Outcome.STORED ? b : a);
+    for (int shard = 0; shard < buckets.length; shard++) {
+      for (int i = 0; outcome != Outcome.STORED && i < stored[shard]; i++) {
+        set.remove(buckets[shard][i]);
+      }
+      lengths[shard] = 0;
+    }
+    return outcome;
+  }
+
+  private Outcome flushBucket(int shard) {
+    long[] bucket = buckets[shard];
+    int length = lengths[shard];
+    int done = length == 0 ? 0 : addUnderOneLock(bucket, length);
+    Outcome outcome = Outcome.STORED;
+    while (done < length && (outcome = set.add(bucket[done], false)) == Outcome.STORED) {
+      done++;
+    }
+    stored[shard] = done;
+    return outcome;
+  }
+
+  /** Returns how many it stored; the rest need the checks of a single add. */
+  private int addUnderOneLock(long[] bucket, int length) {
+    Tiers tiers = set.lockGate(bucket[0]);
+    Tier tier = tiers.newest;
+    Shard gate = tier.shardOf(bucket[0]);
+    try {
+      if (tier.shards.length > buckets.length || !tier.tryReserve(length)) {
+        return 0;
+      }
+      int before = gate.table().count();
+      try {
+        return addReserved(tiers, gate, bucket, length);
+      } finally {
+        tier.release(length - (gate.table().count() - before));
+      }
+    } finally {
+      gate.unlock();
+    }
+  }
+
+  private int addReserved(Tiers tiers, Shard gate, long[] bucket, int length) {
+    Table table = gate.table();
+    if (length * 512L > table.sizeInBytes()) {
+      warmed = table.warm();
+    }
+    boolean grown = tiers.open.length > 1;
+    for (int i = 0; i < length; i++) {
+      Outcome older = grown ? TieredMultiset.addToOlder(tiers, bucket[i], false) : null;
+      if (older == null
+          ? !gate.addCopies(table.universe().valueOf(bucket[i]), 1)
+          : older != Outcome.STORED) {
+        return i;
+      }
+    }
+    return length;
+  }
+
+  private static boolean olderAreFull(Tiers tiers) {
+    for (int tier = 0; tier < tiers.open.length - 1; tier++) {
+      if (tiers.open[tier].room() > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

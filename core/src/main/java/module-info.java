@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Cuckoo filters. Start at {@link dev.brood.CuckooFilter}. */
+@NullMarked
+module dev.brood {
+  requires com.dynatrace.hash4j;
+  requires static org.jspecify;
+
+  exports dev.brood;
+  exports dev.brood.io;
+}
