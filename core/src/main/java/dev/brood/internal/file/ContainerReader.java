@@ -70,12 +70,12 @@ public final class ContainerReader {
   }
 
   private byte[] section(String part) throws IOException {
-    int length = Framing.payloadLength(take(Framing.PREFIX, part), part);
-    ByteBuffer payload = take(length, part);
-    int checksum = take(4, part).getInt();
-    Framing.verify(payload, checksum, part);
+    int length = Framing.payloadLength(littleEndian(take(Framing.PREFIX, part)), part);
+    byte[] payload = take(length, part);
+    int checksum = littleEndian(take(4, part)).getInt();
+    Framing.verify(ByteBuffer.wrap(payload), checksum, part);
     index.writeBytes(Framing.pair(length, checksum));
-    return payload.array();
+    return payload;
   }
 
   private void finish() throws IOException {
@@ -84,16 +84,20 @@ public final class ContainerReader {
       throw Fields.damaged("its sections differ from its index");
     }
     byte[] footer = Framing.pair(seen.length / Framing.INDEX_ENTRY, Framing.END_MARK);
-    if (!Arrays.equals(take(Framing.FOOTER, "the footer").array(), footer)) {
+    if (!Arrays.equals(take(Framing.FOOTER, "the footer"), footer)) {
       throw Fields.damaged("the footer is invalid");
     }
   }
 
-  private ByteBuffer take(int length, String part) throws IOException {
+  private byte[] take(int length, String part) throws IOException {
     byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) {
       throw Framing.truncated(part);
     }
+    return bytes;
+  }
+
+  private static ByteBuffer littleEndian(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 

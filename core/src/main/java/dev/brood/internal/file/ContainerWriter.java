@@ -16,6 +16,7 @@ public final class ContainerWriter {
   }
 
   /** Writes what has been put into a buffer from {@link Fields#allocate}. */
+  @SuppressWarnings("ByteBufferBackingArray") // Such a buffer starts at its array's start.
   public void section(ByteBuffer filled) throws IOException {
     section(filled.array(), filled.position());
   }

@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Backoff {
   private Backoff() {}
 
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may be waiting for this very core.
   public static void pause(int attempt) {
     if (attempt < 64) {
       Thread.onSpinWait();

@@ -66,7 +66,7 @@ public final class PlanCodec {
     }
     long wholeKeys = in.readLong("tier size", 0, shards * MAX_SHARD_KEYS);
     return new Step(
-        layout, wholeKeys, in.readLong("tier capacity", 0, 2 * shards * MAX_SHARD_KEYS));
+        layout, wholeKeys, in.readLong("tier capacity", 0, 2L * shards * MAX_SHARD_KEYS));
   }
 
   private static int readShards(Fields in, int min, int max) throws IOException {

@@ -19,7 +19,7 @@ public final class Planner {
 
   static final long MAX_TIER_KEYS = 1L << 41;
 
-  private static final double LOAD = 0.948;
+  private static final double LOAD = 0.949;
   private static final double SEARCH_LIMIT = 0.961;
   private static final double FIRST_SHARE = 0.97;
   private static final long MIN_GROWN_KEYS = 1 << 20;
@@ -115,7 +115,8 @@ public final class Planner {
   /** Spends more hash bits: on shards, up to one for 2^19 keys, and the rest on longer values. */
   private static Layout lengthened(Layout before, int gained, long keys) {
     // A universe over 2^58 would make even an empty table large.
-    double shards = Math.max(Math.max(4, keys >> 19), Math.scalb(before.span(), gained - 57));
+    double shards =
+        Math.max((double) Math.max(4, keys >> 19), Math.scalb(before.span(), gained - 57));
     double more = Math.min(shards, Layout.MAX_SHARDS) / before.shards();
     int shardBits = Math.max(0, Math.min(gained, Math.getExponent(more)));
     return new Layout(
