@@ -1,0 +1,111 @@
+package dev.brood.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.brood.cli.filter.InfoCommand;
+import dev.brood.cli.shell.Arguments;
+import dev.brood.cli.shell.Errors;
+import dev.brood.cli.shell.Streams;
+import dev.brood.cli.shell.Subcommand;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code brood} command: finds the subcommand, runs it and reports what went wrong. */
+@Command(
+    name = "brood",
+    mixinStandardHelpOptions = true,
+    versionProvider = Brood.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    description = "A compact set of keys that answers 'certainly absent' or 'probably present'.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  brood build words.txt -o words.brood",
+      "  brood check words.brood --key cuckoo",
+      "  brood build --help"
+    })
+public final class Brood implements Streams.Source {
+  private final Streams streams;
+
+  private Brood(Streams streams) {
+    this.streams = streams;
+  }
+
+  /** In the order that the help lists them. */
+  private static Map<String, Class<? extends Subcommand>> subcommands() {
+    Map<String, Class<? extends Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("info", InfoCommand.class);
+    commands.put("completion", CompletionCommand.class);
+    return commands;
+  }
+
+  /** Runs the command and exits with its status. */
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    System.exit(run(Streams.system(), Arguments.asUtf8(args)));
+  }
+
+  static int run(Streams streams, String... args) {
+    try {
+      CommandLine command = commandLine(streams, args.length == 0 ? "" : args[0]);
+      if (args.length == 0) {
+        command.usage(command.getErr());
+        return Errors.STATUS;
+      }
+      return command.execute(args);
+    } catch (OutOfMemoryError e) {
+      return Errors.report(e, streams.err());
+    }
+  }
+
+  private static CommandLine commandLine(Streams streams, String first) {
+    CommandLine command = new CommandLine(new Brood(streams));
+    Map<String, Class<? extends Subcommand>> subcommands = subcommands();
+    // Reading a subcommand's annotations takes milliseconds, so only help and completion read all.
+    if (subcommands.containsKey(first) && !first.equals("completion")) {
+      command.addSubcommand(first, subcommands.get(first));
+    } else if (!first.equals("--version")) {
+      subcommands.forEach(command::addSubcommand);
+    }
+    return command
+        .setOut(new PrintWriter(new OutputStreamWriter(streams.out(), UTF_8), true))
+        .setErr(new PrintWriter(new OutputStreamWriter(streams.err(), UTF_8), true))
+        .setExpandAtFiles(false)
+        .setAllowOptionsAsOptionParameters(true)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(Path.class, Arguments::path)
+        .setParameterExceptionHandler((e, args) -> reportUsage(e, streams))
+        .setExecutionExceptionHandler((e, failed, parsed) -> Errors.report(e, streams.err()));
+  }
+
+  private static int reportUsage(ParameterException e, Streams streams) {
+    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    return Errors.report(e.getMessage() + " (see '" + command + " --help')", streams.err());
+  }
+
+  @Override
+  public Streams streams() {
+    return streams;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      try (InputStream in =
+          Objects.requireNonNull(Brood.class.getResourceAsStream("version.txt"))) {
+        return new String[] {"brood " + new String(in.readAllBytes(), UTF_8).strip()};
+      }
+    }
+  }
+}

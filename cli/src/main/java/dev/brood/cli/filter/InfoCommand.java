@@ -1,0 +1,83 @@
+package dev.brood.cli.filter;
+
+import static dev.brood.cli.shell.Units.formatBytes;
+import static dev.brood.cli.shell.Units.formatCount;
+import static dev.brood.cli.shell.Units.formatRate;
+
+import dev.brood.FilterStats;
+import dev.brood.KeyRules;
+import dev.brood.ReadableFilter;
+import dev.brood.cli.shell.Json;
+import dev.brood.cli.shell.Subcommand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brood info}. */
+@Command(
+    description = "Verify a filter file and show what it holds.",
+    footer = {"  brood info words.brood", "  brood info words.brood --json | jq .keys"})
+public final class InfoCommand extends Subcommand {
+  @Parameters(paramLabel = "FILTER", description = "The filter file.")
+  @SuppressWarnings("NullAway.Init")
+  private Path file;
+
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  private record Fact(String name, Object value, String label, String text) {}
+
+  @Override
+  public Integer call() throws IOException {
+    List<Fact> facts = facts(FilterFiles.openVerified(file));
+    Map<String, Object> values = new LinkedHashMap<>();
+    StringBuilder table = new StringBuilder();
+    for (Fact fact : facts) {
+      values.put(fact.name, fact.value);
+      table.append(String.format("%-15s%s\n", fact.label, fact.text));
+    }
+    print(json ? Json.of(values) : table.toString());
+    return 0;
+  }
+
+  private static List<Fact> facts(ReadableFilter filter) {
+    FilterStats stats = filter.stats();
+    KeyRules rules = filter.hasher().rules();
+    double bitsPerKey = stats.keys() == 0 ? 0 : 8.0 * stats.bytes() / stats.keys();
+    double rate = stats.falsePositiveRate();
+    double rateNow = stats.expectedFalsePositiveRate();
+    long planned = stats.expectedKeys();
+    // As text, since JavaScript and jq round numbers past 2^53.
+    String seed = Long.toString(filter.hasher().seed());
+    List<Fact> facts = new ArrayList<>();
+    facts.add(new Fact("layout", "windows", "layout", "windows"));
+    facts.add(new Fact("keys", stats.keys(), "keys", formatCount(stats.keys())));
+    facts.add(new Fact("bytes", stats.bytes(), "size", formatBytes(stats.bytes())));
+    facts.add(new Fact("bitsPerKey", bitsPerKey, "bits a key", String.format("%.2f", bitsPerKey)));
+    facts.add(new Fact("falsePositiveRate", rate, "rate held", formatRate(rate)));
+    facts.add(new Fact("expectedFalsePositiveRate", rateNow, "rate now", formatRate(rateNow)));
+    facts.add(share("occupancy", "occupancy", stats.occupancy()));
+    facts.add(new Fact("expectedKeys", planned, "sized for", formatCount(planned, "key")));
+    facts.add(share("estimateUsed", "estimate used", stats.estimateUsed()));
+    facts.add(flag("fixedSize", "fixed size", stats.fixedSize()));
+    facts.add(new Fact("tiers", stats.tiers(), "tiers", formatCount(stats.tiers())));
+    facts.add(flag("ignoreCase", "ignore case", rules.ignoreCase()));
+    facts.add(flag("trim", "trim", rules.trim()));
+    facts.add(new Fact("seed", seed, "seed", seed));
+    return facts;
+  }
+
+  private static Fact share(String name, String label, double share) {
+    return new Fact(name, share, label, String.format("%.1f%%", 100 * share));
+  }
+
+  private static Fact flag(String name, String label, boolean set) {
+    return new Fact(name, set, label, set ? "yes" : "no");
+  }
+}

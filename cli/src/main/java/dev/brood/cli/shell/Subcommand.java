@@ -1,0 +1,57 @@
+package dev.brood.cli.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/**
+ * What every subcommand has. A subclass gives examples as its {@code footer} and returns its exit
+ * status from {@link #call}. To fail, it throws an {@link IOException}, {@link
+ * IllegalArgumentException} or {@link IllegalStateException} whose message names the cause.
+ */
+@Command(footerHeading = "%nExamples:%n", sortOptions = false, abbreviateSynopsis = true)
+public abstract class Subcommand implements Callable<Integer> {
+  @ParentCommand private Streams.Source parent;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Show no progress bar and no summary.")
+  private boolean quiet;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  protected final Streams streams() {
+    return parent.streams();
+  }
+
+  /** Writes data to standard output, adding no line end. */
+  protected final void print(String text) throws IOException {
+    streams().out().write(text.getBytes(UTF_8));
+  }
+
+  /** Writes a line to standard error, unless {@code --quiet} was given. */
+  protected final void summarize(String line) {
+    if (!quiet) {
+      streams().err().println(Errors.oneLine(line));
+    }
+  }
+
+  /** A bar for so many steps, or for an {@linkplain Progress#UNKNOWN unknown} number. */
+  protected final Progress progress(String task, long steps) {
+    return new Progress(task, steps, false, !quiet, streams().err());
+  }
+
+  /** A bar for reading so many bytes. It stays away from a terminal that also shows the results. */
+  protected final Progress readingProgress(long bytes, boolean printsResults) {
+    boolean wanted = !quiet && !(printsResults && Streams.isTerminal("stdout"));
+    return new Progress("reading", bytes, true, wanted, streams().err());
+  }
+}
