@@ -7,5 +7,6 @@ module dev.brood {
   requires static org.jspecify;
 
   exports dev.brood;
+  exports dev.brood.exact;
   exports dev.brood.io;
 }

@@ -1,0 +1,328 @@
+package dev.brood.exact;
+
+import dev.brood.internal.file.ContainerReader;
+import dev.brood.io.AtomicFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cuckoo hash set of 128-bit values, such as digests and UUIDs. Unlike a filter it is never
+ * wrong, and takes about 26 bytes a value. A value is given as its high and low 64 bits; any value
+ * will do, and they need not be random.
+ *
+ * <p>A lookup or removal examines one bucket for each choice, however the set was filled. The set
+ * grows a small shard at a time, so it never holds two copies of itself. If the heap runs out, the
+ * add throws {@link OutOfMemoryError} and the set is whole.
+ *
+ * <p>Like {@link java.util.HashSet}, it is <b>not safe for threads</b> while any of them writes.
+ */
+public final class ExactSet {
+  private final Shape shape;
+  private final long seed;
+  private final int fixedBuckets;
+  private final Walker walker;
+  private Shards shards;
+  private @Nullable Prefetcher prefetcher;
+  private long size;
+
+  /** Counts the adds that may have moved values to other tables. */
+  private int reshapes;
+
+  private ExactSet(Shape shape, long seed, int fixedBuckets) {
+    this.shape = shape;
+    this.seed = seed;
+    this.fixedBuckets = fixedBuckets;
+    walker = new Walker(shape, seed);
+    shards = emptyShards();
+  }
+
+  /** An empty set that grows, with a random seed. */
+  public static ExactSet create() {
+    return builder().build();
+  }
+
+  /** A builder; with no options it makes what {@link #create} does. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Reads a set, leaving the stream open just after its last byte. The result grows, even if the
+   * set that was written had a fixed size.
+   *
+   * @throws IOException if the bytes are truncated, altered or not an exact set, naming the cause
+   */
+  public static ExactSet readFrom(InputStream in) throws IOException {
+    return ContainerReader.read(in, ExactSetCodec::read);
+  }
+
+  /** As {@link #readFrom}, from a file. */
+  public static ExactSet load(Path file) throws IOException {
+    return ContainerReader.load(file, ExactSetCodec::read);
+  }
+
+  /** What {@link #tryAdd} did. */
+  public enum Outcome {
+    /** The value was absent and is now stored. */
+    ADDED,
+    /** The value was there already. */
+    PRESENT,
+    /** The size is fixed and the walk gave up. The set is as it was. */
+    REFUSED
+  }
+
+  /**
+   * Stores the value unless it is there, and returns whether it was new.
+   *
+   * @throws IllegalStateException if the size is fixed and there is no room; nothing is lost
+   */
+  public boolean add(long high, long low) {
+    return isAdded(tryAdd(high, low));
+  }
+
+  /** As {@link #add(long, long)}, for a UUID's most and least significant bits. */
+  public boolean add(UUID value) {
+    return add(value.getMostSignificantBits(), value.getLeastSignificantBits());
+  }
+
+  /** As {@link #add(long, long)}, but reports a refusal instead of throwing. */
+  public Outcome tryAdd(long high, long low) {
+    ValueTable table = shards.tableOf(high, low);
+    return tryAdd(table, table.hash(high, low), high, low);
+  }
+
+  /**
+   * Adds {@code count} values in order, overlapping their cache misses. Value {@code i} is {@code
+   * values[2 * i]} (high) and {@code values[2 * i + 1]} (low), and {@code added[i]} becomes what
+   * {@link #add(long, long)} would return, so of equal values only the first is new.
+   *
+   * @return how many were new
+   * @throws IllegalStateException as {@code add} does; the values before that one are stored
+   */
+  public int addEach(long[] values, int count, boolean[] added) {
+    Objects.checkFromIndexSize(0, count, Math.min(values.length / 2, added.length));
+    if (prefetcher == null) {
+      prefetcher = new Prefetcher();
+    }
+    long before = size;
+    for (int from = 0; from < count; from += Prefetcher.BLOCK) {
+      addBlock(prefetcher, values, from, Math.min(Prefetcher.BLOCK, count - from), added);
+    }
+    return (int) (size - before);
+  }
+
+  /** Whether the value is stored. */
+  public boolean contains(long high, long low) {
+    ValueTable table = shards.tableOf(high, low);
+    return table.find(table.hash(high, low), high, low) != ValueTable.NONE;
+  }
+
+  /** As {@link #contains(long, long)}, for a UUID. */
+  public boolean contains(UUID value) {
+    return contains(value.getMostSignificantBits(), value.getLeastSignificantBits());
+  }
+
+  /** Removes the value, and returns whether it was there. Its slot is kept for later values. */
+  public boolean remove(long high, long low) {
+    ValueTable table = shards.tableOf(high, low);
+    int slot = table.find(table.hash(high, low), high, low);
+    if (slot == ValueTable.NONE) {
+      return false;
+    }
+    table.remove(slot);
+    size--;
+    return true;
+  }
+
+  /** As {@link #remove(long, long)}, for a UUID. */
+  public boolean remove(UUID value) {
+    return remove(value.getMostSignificantBits(), value.getLeastSignificantBits());
+  }
+
+  /** Removes every value, and gives back the memory taken by growth. */
+  public void clear() {
+    shards = emptyShards();
+    prefetcher = null;
+    size = 0;
+  }
+
+  /** Receives a set's values. */
+  @FunctionalInterface
+  public interface ValueConsumer {
+    /** Takes one value. */
+    void accept(long high, long low);
+  }
+
+  /** Passes each value, in no particular order, to an action that must not change the set. */
+  public void forEach(ValueConsumer action) {
+    shards.visitAll(
+        (high, low) -> {
+          action.accept(high, low);
+          return true;
+        });
+  }
+
+  /** The number of values. */
+  public long size() {
+    return size;
+  }
+
+  /** The memory that the set holds, bookkeeping included. */
+  public long sizeInBytes() {
+    long scratch = prefetcher == null ? 0 : 80 + 16 * Prefetcher.BLOCK;
+    return 80 + scratch + walker.sizeInBytes() + shards.sizeInBytes();
+  }
+
+  /** The number of slots, used or free. */
+  public long slots() {
+    return shards.slots();
+  }
+
+  /** The share of slots in use. */
+  public double occupancy() {
+    return (double) size / slots();
+  }
+
+  /** How many values adds have moved so far. Its rise over one add is that add's kick chain. */
+  public long kicks() {
+    return walker.kicks();
+  }
+
+  /** How often a walk gave up and its shard was rehashed, since the last {@link #clear}. */
+  public long rehashes() {
+    return shards.rehashes();
+  }
+
+  /** The seed of the set's hash functions, which is saved with it. */
+  public long seed() {
+    return seed;
+  }
+
+  /** Writes 16 bytes a value through a small buffer, and flushes, leaving the stream open. */
+  public void writeTo(OutputStream out) throws IOException {
+    ExactSetCodec.write(out, shape, seed, size, shards);
+  }
+
+  /** As {@link #writeTo}, replacing the file atomically and durably. */
+  public void save(Path file) throws IOException {
+    AtomicFile.replace(file, this::writeTo);
+  }
+
+  @Override
+  public String toString() {
+    return "ExactSet[values=" + size + ", bytes=" + sizeInBytes() + "]";
+  }
+
+  private void addBlock(Prefetcher block, long[] values, int from, int count, boolean[] added) {
+    block.prepare(shards, values, from, count);
+    int prepared = reshapes;
+    for (int i = 0; i < count; i++) {
+      long high = values[2 * (from + i)];
+      long low = values[2 * (from + i) + 1];
+      ValueTable table = block.tables[i];
+      long hash = block.hashes[i];
+      if (reshapes != prepared) {
+        table = shards.tableOf(high, low);
+        hash = table.hash(high, low);
+      }
+      added[from + i] = isAdded(tryAdd(table, hash, high, low));
+    }
+  }
+
+  private Outcome tryAdd(ValueTable table, long hash, long high, long low) {
+    if (table.find(hash, high, low) != ValueTable.NONE) {
+      return Outcome.PRESENT;
+    }
+    boolean grows = fixedBuckets == 0;
+    if ((grows && table.isCrowded()) || !walker.insert(table, hash, high, low)) {
+      if (!grows) {
+        return Outcome.REFUSED;
+      }
+      reshapes++;
+      shards.makeRoomAndInsert(high, low);
+    }
+    size++;
+    return Outcome.ADDED;
+  }
+
+  private boolean isAdded(Outcome outcome) {
+    if (outcome == Outcome.REFUSED) {
+      throw new IllegalStateException("the set is full: it is fixed at " + slots() + " slots");
+    }
+    return outcome == Outcome.ADDED;
+  }
+
+  private Shards emptyShards() {
+    int buckets = fixedBuckets == 0 ? Shards.firstBuckets(shape) : fixedBuckets;
+    return new Shards(seed, walker, walker.newTable(shape, buckets));
+  }
+
+  /** Chooses an {@link ExactSet}'s shape. A bad value is refused by the call that gives it. */
+  public static final class Builder {
+    private static final long MAX_FIXED_SLOTS = 1 << 29;
+
+    private Shape shape = Shape.DEFAULT;
+    private int fixedSlots;
+    private @Nullable Long seed;
+
+    private Builder() {}
+
+    /** The buckets that a value may be in: 2 (the default), 3 or 4. */
+    public Builder choices(int choices) {
+      shape = new Shape(choices, shape.bucketSize(), shape.maxKicks());
+      return this;
+    }
+
+    /** The slots in a bucket: 1 (textbook cuckoo hashing), 2, 4 or 8 (the default). */
+    public Builder bucketSize(int bucketSize) {
+      shape = new Shape(shape.choices(), bucketSize, shape.maxKicks());
+      return this;
+    }
+
+    /** The values that one add may move before its walk gives up; 500 by default. */
+    public Builder maxKicks(int maxKicks) {
+      shape = new Shape(shape.choices(), shape.bucketSize(), maxKicks);
+      return this;
+    }
+
+    /**
+     * Makes one table of so many slots, rounded up to whole buckets, that never grows or rehashes:
+     * an add whose walk gives up is refused. That happens before all slots are used.
+     */
+    public Builder fixedSlots(long slots) {
+      if (slots < 1 || slots > MAX_FIXED_SLOTS) {
+        throw new IllegalArgumentException(
+            "fixedSlots must be from 1 to " + MAX_FIXED_SLOTS + ", not " + slots);
+      }
+      fixedSlots = (int) slots;
+      return this;
+    }
+
+    /** Fixes the hash functions and the walks, for repeatable results. It is random otherwise. */
+    public Builder seed(long seed) {
+      this.seed = seed;
+      return this;
+    }
+
+    /**
+     * Makes an empty set.
+     *
+     * @throws IllegalArgumentException before allocating, if the fixed slots pass the heap's limit
+     */
+    public ExactSet build() {
+      int buckets = (fixedSlots + shape.bucketSize() - 1) / shape.bucketSize();
+      long bytes = 8L * buckets * shape.wordsPerBucket();
+      if (bytes > Runtime.getRuntime().maxMemory()) {
+        throw new IllegalArgumentException(
+            fixedSlots + " slots need " + bytes + " bytes, more than the heap has; raise -Xmx");
+      }
+      return new ExactSet(shape, seed != null ? seed : new SecureRandom().nextLong(), buckets);
+    }
+  }
+}

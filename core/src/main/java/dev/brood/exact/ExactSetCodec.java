@@ -1,0 +1,76 @@
+package dev.brood.exact;
+
+import dev.brood.internal.file.ContainerReader;
+import dev.brood.internal.file.ContainerWriter;
+import dev.brood.internal.file.Fields;
+import dev.brood.internal.file.Header;
+import dev.brood.internal.file.Kind;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * An exact set in a container: a section of options, then the bare values in sections of up to 64
+ * KiB. No table is stored, so the layout in memory is free to change.
+ */
+final class ExactSetCodec {
+  private static final int VALUE_BYTES = 16;
+  private static final int SECTION_VALUES = 4096;
+
+  private ExactSetCodec() {}
+
+  static void write(OutputStream out, Shape shape, long seed, long size, Shards shards)
+      throws IOException {
+    ContainerWriter writer = new ContainerWriter(out, new Header(Kind.EXACT_SET, 0, seed));
+    ByteBuffer options = Fields.allocate(20).putLong(size);
+    writer.section(
+        options.putInt(shape.choices()).putInt(shape.bucketSize()).putInt(shape.maxKicks()));
+    ByteBuffer section = Fields.allocate(SECTION_VALUES * VALUE_BYTES);
+    shards.visitAll(
+        (high, low) -> {
+          if (!section.putLong(high).putLong(low).hasRemaining()) {
+            writer.section(section);
+            section.clear();
+          }
+          return true;
+        });
+    if (section.position() > 0) {
+      writer.section(section);
+    }
+    writer.finish();
+  }
+
+  static ExactSet read(ContainerReader reader) throws IOException {
+    reader.header().require(Kind.EXACT_SET);
+    Fields options = reader.fields();
+    long size = options.readLong("size", 0, Long.MAX_VALUE);
+    ExactSet set = emptySet(options, reader.header().seed());
+    long[] values = new long[2 * SECTION_VALUES];
+    boolean[] added = new boolean[SECTION_VALUES];
+    while (set.size() < size) {
+      int count = (int) Math.min(SECTION_VALUES, size - set.size());
+      ByteBuffer section = ByteBuffer.wrap(reader.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+      if (section.remaining() != count * VALUE_BYTES) {
+        throw Fields.damaged("a section does not hold the " + count + " values that are due");
+      }
+      section.asLongBuffer().get(values, 0, 2 * count);
+      if (set.addEach(values, count, added) != count) {
+        throw Fields.damaged("a value is stored twice");
+      }
+    }
+    return set;
+  }
+
+  private static ExactSet emptySet(Fields options, long seed) throws IOException {
+    int choices = options.readInt("choices", 2, 4);
+    int bucketSize = options.readInt("bucket size", 1, 8);
+    int maxKicks = options.readInt("kick limit", 1, Shape.KICK_LIMIT);
+    options.end();
+    if (Integer.bitCount(bucketSize) != 1) {
+      throw Fields.damaged("bucket size is " + bucketSize + ", not a power of two");
+    }
+    ExactSet.Builder builder = ExactSet.builder().seed(seed);
+    return builder.choices(choices).bucketSize(bucketSize).maxKicks(maxKicks).build();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.brood.exact;
+
+/** How a set's tables are probed: buckets a value, slots a bucket, and the longest walk. */
+record Shape(int choices, int bucketSize, int maxKicks) {
+  static final Shape DEFAULT = new Shape(2, 8, 500);
+  static final int KICK_LIMIT = 1_000_000;
+
+  /** By choices and log2 of the bucket size: a few points under where walks start to give up. */
+  private static final double[][] GROWTH_LOADS = {
+    {0.45, 0.83, 0.93, 0.96}, {0.87, 0.95, 0.96, 0.96}, {0.94, 0.96, 0.96, 0.96}
+  };
+
+  Shape {
+    if (choices < 2 || choices > 4) {
+      throw new IllegalArgumentException("choices must be 2, 3 or 4, not " + choices);
+    }
+    if (bucketSize > 8 || Integer.bitCount(bucketSize) != 1 || bucketSize < 1) {
+      throw new IllegalArgumentException("bucketSize must be 1, 2, 4 or 8, not " + bucketSize);
+    }
+    if (maxKicks < 1 || maxKicks > KICK_LIMIT) {
+      throw new IllegalArgumentException(
+          "maxKicks must be from 1 to " + KICK_LIMIT + ", not " + maxKicks);
+    }
+  }
+
+  /** The share of its slots at which a table of a growing set counts as full. */
+  double growthLoad() {
+    return GROWTH_LOADS[choices - 2][Integer.numberOfTrailingZeros(bucketSize)];
+  }
+
+  /** A bucket's tag word and its values. */
+  int wordsPerBucket() {
+    return 1 + 2 * bucketSize;
+  }
+}
