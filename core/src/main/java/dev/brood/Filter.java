@@ -1,6 +1,7 @@
 package dev.brood;
 
 import dev.brood.internal.file.ContainerReader;
+import dev.brood.internal.file.Kind;
 import dev.brood.io.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,7 @@ import java.nio.file.Path;
  * A filter that keys can be added to and removed from. A key that was added, and not removed, is
  * always found. Each single-key call is atomic.
  */
-public sealed interface Filter extends ReadableFilter permits CuckooFilter {
+public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter, CuckooFilter {
   /**
    * Reads a filter of any layout, leaving the stream open just after its last byte.
    *
@@ -27,7 +28,9 @@ public sealed interface Filter extends ReadableFilter permits CuckooFilter {
   }
 
   private static Filter decode(ContainerReader reader) throws IOException {
-    return CuckooFilter.decode(reader);
+    return reader.header().kind() == Kind.BUCKET
+        ? BucketCuckooFilter.decode(reader)
+        : CuckooFilter.decode(reader);
   }
 
   /**

@@ -1,0 +1,343 @@
+package dev.brood;
+
+import dev.brood.internal.bucket.BucketCodec;
+import dev.brood.internal.bucket.BucketPlanner;
+import dev.brood.internal.bucket.BucketTable;
+import dev.brood.internal.bucket.BucketTable.Result;
+import dev.brood.internal.bucket.Shape;
+import dev.brood.internal.file.ContainerReader;
+import dev.brood.internal.file.ContainerWriter;
+import dev.brood.internal.file.Kind;
+import dev.brood.internal.table.KickCounts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cuckoo filter of Fan, Andersen, Kaminsky and Mitzenmacher (CoNEXT 2014): a fixed table of
+ * buckets, in which each key's fingerprint lies in one of two. Prefer {@link CuckooFilter}, which
+ * grows and takes any number of repeats, unless you want to choose the table yourself.
+ *
+ * <pre>{@code
+ * BucketCuckooFilter.builder().buckets(1 << 20).bucketSize(4).fingerprintBits(12).build();
+ * BucketCuckooFilter.builder().expectedKeys(1_000_000).falsePositiveRate(0.001).build();
+ * }</pre>
+ *
+ * <p>An add that finds no room within {@link #maxKicks()} evictions is refused and undone. So is a
+ * copy of a key whose two buckets hold nothing but that key.
+ *
+ * <p>It is safe for any number of threads. Lookups take no lock. Writers take turns, and wait for
+ * {@link #copy} and {@link #writeTo} to finish.
+ */
+public final class BucketCuckooFilter implements Filter {
+  private final KeyHasher hasher;
+  private final BucketTable table;
+  private final LongAdder refusedAdds = new LongAdder();
+  private final LongAdder missedRemoves = new LongAdder();
+
+  private BucketCuckooFilter(KeyHasher hasher, BucketTable table) {
+    this.hasher = hasher;
+    this.table = table;
+  }
+
+  /** A builder, which needs either {@link Builder#buckets} or {@link Builder#expectedKeys}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** As {@link Filter#readFrom}, for this layout only. */
+  public static BucketCuckooFilter readFrom(InputStream in) throws IOException {
+    return ContainerReader.read(in, BucketCuckooFilter::decode);
+  }
+
+  /** As {@link Filter#load}, for this layout only. */
+  public static BucketCuckooFilter load(Path file) throws IOException {
+    return ContainerReader.load(file, BucketCuckooFilter::decode);
+  }
+
+  static BucketCuckooFilter decode(ContainerReader reader) throws IOException {
+    reader.header().require(Kind.BUCKET);
+    return new BucketCuckooFilter(KeyHasher.of(reader.header()), BucketCodec.read(reader));
+  }
+
+  /** The number of buckets. */
+  public long buckets() {
+    return table.shape().buckets();
+  }
+
+  /** The slots in each bucket. */
+  public int bucketSize() {
+    return table.shape().bucketSize();
+  }
+
+  /** The width of a fingerprint; a semi-sorted slot takes one bit less. */
+  public int fingerprintBits() {
+    return table.shape().fingerprintBits();
+  }
+
+  /** The most entries that one add may evict. */
+  public int maxKicks() {
+    return table.shape().maxKicks();
+  }
+
+  /** Whether buckets are kept in order, which saves one bit a slot. */
+  public boolean isSemiSorted() {
+    return table.shape().semiSorted();
+  }
+
+  @Override
+  public KeyHasher hasher() {
+    return hasher;
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return table.contains(hash);
+  }
+
+  @Override
+  public void addHash(long hash) {
+    requireRoom(add(hash, false));
+  }
+
+  @Override
+  public boolean tryAddHash(long hash) {
+    return add(hash, false) == Result.STORED;
+  }
+
+  @Override
+  public boolean addIfAbsentHash(long hash) {
+    return !table.contains(hash) && requireRoom(add(hash, true)) == Result.STORED;
+  }
+
+  @Override
+  public boolean removeHash(long hash) {
+    if (table.remove(hash)) {
+      return true;
+    }
+    missedRemoves.increment();
+    return false;
+  }
+
+  @Override
+  public long countHash(long hash) {
+    return table.count(hash);
+  }
+
+  @Override
+  public long size() {
+    return table.size();
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return BucketTable.sizeInBytes(table.shape());
+  }
+
+  /** {@inheritDoc} It is that of a table with every slot in use, so at most the one asked for. */
+  @Override
+  public double falsePositiveRate() {
+    return table.shape().rateBound();
+  }
+
+  @Override
+  public double expectedFalsePositiveRate() {
+    return table.shape().rateAt(size());
+  }
+
+  @Override
+  public FilterStats stats() {
+    Shape shape = table.shape();
+    long keys = size();
+    KickCounts kicks = table.kicks();
+    return new FilterStats(
+        keys,
+        sizeInBytes(),
+        (double) keys / shape.slots(),
+        shape.expectedKeys(),
+        shape.expectedKeys() == 0 ? 0 : (double) keys / shape.expectedKeys(),
+        /* fixedSize= */ true,
+        /* tiers= */ 1,
+        shape.rateBound(),
+        shape.rateAt(keys),
+        refusedAdds.sum(),
+        missedRemoves.sum(),
+        /* growthSteps= */ 0,
+        kicks.mean(),
+        kicks.p99(),
+        kicks.longest());
+  }
+
+  @Override
+  public void clear() {
+    table.clear();
+  }
+
+  @Override
+  public BucketCuckooFilter copy() {
+    return new BucketCuckooFilter(hasher, table.copy());
+  }
+
+  /** {@inheritDoc} In this layout their writes wait until the call ends; lookups carry on. */
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter writer = new ContainerWriter(out, hasher.header(Kind.BUCKET));
+    BucketCodec.write(writer, table);
+    writer.finish();
+  }
+
+  @Override
+  public String toString() {
+    return "BucketCuckooFilter[keys=" + size() + ", " + table.shape() + "]";
+  }
+
+  private Result add(long hash, boolean onlyIfAbsent) {
+    Result result = table.add(hash, onlyIfAbsent);
+    if (result == Result.NO_ROOM || result == Result.TOO_MANY_COPIES) {
+      refusedAdds.increment();
+    }
+    return result;
+  }
+
+  private Result requireRoom(Result result) {
+    return switch (result) {
+      case STORED, PRESENT -> result;
+      case NO_ROOM ->
+          throw new FilterFullException(
+              "the filter is full: no room within "
+                  + (maxKicks() + " kicks, with " + size() + " of its ")
+                  + (table.shape().slots() + " slots in use"));
+      case TOO_MANY_COPIES ->
+          throw new FilterFullException(
+              "no room for another copy of this key: it fills both its buckets of " + bucketSize());
+    };
+  }
+
+  /** Chooses a {@link BucketCuckooFilter}'s table, outright or from a key count and a rate. */
+  public static final class Builder extends FilterBuilder<Builder> {
+    private long buckets;
+    private long expectedKeys;
+    private int bucketSize = 4;
+    private int fingerprintBits;
+    private @Nullable Integer maxKicks;
+    private boolean semiSorted;
+    private boolean powerOfTwo;
+    private boolean rateGiven;
+
+    private Builder() {}
+
+    /** The number of buckets: any from 1 to 2^31, in a table of at most 17 GB. */
+    public Builder buckets(long buckets) {
+      this.buckets = checkedPositive("buckets", buckets);
+      return this;
+    }
+
+    /**
+     * Sizes the table so that this many distinct keys fit; the chance that they do not is below one
+     * in a billion. Where the fingerprint that the rate needs is too short for that, a longer one
+     * is used, and where a given {@link #fingerprintBits} or {@link #maxKicks} is, more buckets.
+     */
+    public Builder expectedKeys(long expectedKeys) {
+      this.expectedKeys = checkedPositive("expectedKeys", expectedKeys);
+      return this;
+    }
+
+    /** Rounds a table sized by {@link #expectedKeys} up to a power of two, as the paper does. */
+    public Builder powerOfTwo() {
+      powerOfTwo = true;
+      return this;
+    }
+
+    /** The slots in each bucket: 1, 2, 4 (the default) or 8. */
+    public Builder bucketSize(int bucketSize) {
+      this.bucketSize = Shape.checkBucketSize(bucketSize);
+      return this;
+    }
+
+    /** The width of a fingerprint, from 2 to 32. Without it the width follows from the rate. */
+    public Builder fingerprintBits(int bits) {
+      fingerprintBits = checkedRange("fingerprintBits", bits, Shape.MIN_BITS, Shape.MAX_BITS);
+      return this;
+    }
+
+    /**
+     * The most entries that one add may evict, from 0 to 100,000. The default is 500 with {@link
+     * #buckets} and 2,000 with {@link #expectedKeys}.
+     */
+    public Builder maxKicks(int maxKicks) {
+      this.maxKicks = checkedRange("maxKicks", maxKicks, 0, Shape.MAX_KICKS);
+      return this;
+    }
+
+    /** Saves one bit a slot, for some speed. It needs buckets of 4 and at least 4 bits. */
+    public Builder semiSorted() {
+      semiSorted = true;
+      return this;
+    }
+
+    @Override
+    public Builder falsePositiveRate(double rate) {
+      super.falsePositiveRate(rate);
+      rateGiven = true;
+      return this;
+    }
+
+    /**
+     * What {@link BucketCuckooFilter#sizeInBytes()} will be, without allocating anything.
+     *
+     * @throws IllegalArgumentException if the options conflict or pass this layout's limits
+     */
+    public long sizeInBytes() {
+      return BucketTable.sizeInBytes(shape());
+    }
+
+    /**
+     * Makes an empty filter.
+     *
+     * @throws IllegalArgumentException before allocating, if the options conflict, or the table
+     *     would pass this layout's limits or the heap's
+     */
+    public BucketCuckooFilter build() {
+      return new BucketCuckooFilter(newHasher(), new BucketTable(shape()));
+    }
+
+    @Override
+    Builder self() {
+      return this;
+    }
+
+    private Shape shape() {
+      boolean sized = expectedKeys > 0;
+      if (sized == (buckets > 0)) {
+        throw new IllegalArgumentException(
+            "give either buckets or expectedKeys" + (sized ? ", not both" : ""));
+      }
+      if (powerOfTwo && !sized) {
+        throw new IllegalArgumentException("powerOfTwo() needs expectedKeys, not buckets");
+      }
+      int usualKicks = sized ? BucketPlanner.SIZED_KICKS : BucketPlanner.TEXTBOOK_KICKS;
+      int kicks = maxKicks != null ? maxKicks : usualKicks;
+      BucketPlanner planner =
+          new BucketPlanner(bucketSize, fingerprintBits, semiSorted, kicks, powerOfTwo);
+      Shape shape =
+          sized ? planner.forKeys(expectedKeys, rate) : planner.withBuckets(buckets, rate);
+      if (rateGiven && shape.rateBound() > rate) {
+        throw new IllegalArgumentException(
+            (fingerprintBits + "-bit fingerprints in buckets of " + bucketSize)
+                + (" hold a rate of " + (float) shape.rateBound() + ", not " + rate));
+      }
+      return shape;
+    }
+
+    private static int checkedRange(String name, int value, int min, int max) {
+      if (value < min || value > max) {
+        throw new IllegalArgumentException(
+            name + " must be from " + min + " to " + max + ", not " + value);
+      }
+      return value;
+    }
+  }
+}

@@ -1,0 +1,320 @@
+package dev.brood.internal.bucket;
+
+import dev.brood.internal.table.Backoff;
+import dev.brood.internal.table.Heap;
+import dev.brood.internal.table.KickCounts;
+import dev.brood.internal.table.WriteLock;
+import java.util.Arrays;
+
+/**
+ * The multiset of fingerprints of Fan et al. (CoNEXT 2014). A hash gives a fingerprint and a first
+ * bucket; either bucket and the fingerprint give the other, so an entry can move without its key.
+ * How they do so is part of the file format.
+ *
+ * <p>A walk can go anywhere, so one lock serves all writers. Readers take none. <b>Invariant:</b>
+ * an evicted fingerprint's bucket stays open in {@link Stamps} until it lies in its other bucket,
+ * so only the readers that could miss it try again.
+ */
+public final class BucketTable extends WriteLock {
+  /** What became of an add. */
+  public enum Result {
+    STORED,
+    PRESENT,
+    NO_ROOM,
+    TOO_MANY_COPIES
+  }
+
+  /** The filter's objects, and its arrays other than the buckets. */
+  private static final long OVERHEAD =
+      400 + 3 * Heap.arrayBytes(0) + 8L * (Stamps.COUNT + Stash.CAPACITY + KickHistogram.BINS);
+
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+  private static final long MIXER = 0xD6E8FEB86659FD93L;
+  private static final int GAVE_UP = -1;
+
+  /** The slots that a walk has changed; by thread, since it may be larger than a small filter. */
+  private static final ThreadLocal<byte[]> TRAIL = ThreadLocal.withInitial(() -> new byte[0]);
+
+  final Buckets buckets;
+  final Stash stash;
+  private final Shape shape;
+  private final Stamps stamps = new Stamps();
+  private final KickHistogram kicks = new KickHistogram();
+  private final long bucketCount;
+  private final long fingerprints;
+  private final boolean powerOfTwo;
+
+  /** 1 in a table of even size, where an odd offset makes a key's two buckets differ. */
+  private final long oddBit;
+
+  private int stashed;
+  private volatile long size;
+
+  public BucketTable(Shape shape) {
+    this(shape, Buckets.of(shape, allocate(shape)), new Stash(), 0);
+  }
+
+  BucketTable(Shape shape, Buckets buckets, Stash stash, long inBuckets) {
+    this.shape = shape;
+    this.buckets = buckets;
+    this.stash = stash;
+    bucketCount = shape.buckets();
+    fingerprints = Shape.fingerprints(shape.fingerprintBits());
+    powerOfTwo = Long.bitCount(bucketCount) == 1;
+    oddBit = ~bucketCount & 1;
+    stashed = Stash.CAPACITY - stash.count(0);
+    size = inBuckets + stashed;
+  }
+
+  /** The heap that a filter of this shape takes. */
+  public static long sizeInBytes(Shape shape) {
+    return OVERHEAD + Heap.arrayBytes(8L * Buckets.arrayLength(shape));
+  }
+
+  static long[] allocate(Shape shape) {
+    Heap.requireRoomFor(sizeInBytes(shape));
+    return new long[Buckets.arrayLength(shape)];
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Needs no lock: the counters only rise, and a statistic may lag. */
+  public KickCounts kicks() {
+    return kicks.summary();
+  }
+
+  public boolean contains(long hash) {
+    long fingerprint = fingerprint(hash);
+    long first = bucket(hash);
+    long second = other(first, fingerprint);
+    long before = stamps.before(first, second);
+    boolean found = buckets.eitherHolds(first, second, fingerprint);
+    if (stashed == 0 && stamps.unchanged(first, second, before)) {
+      return found;
+    }
+    return containsPatiently(first, second, fingerprint);
+  }
+
+  private boolean containsPatiently(long first, long second, long fingerprint) {
+    for (int attempt = 0; ; attempt++) {
+      long before = stamps.before(first, second);
+      boolean found = holds(first, second, fingerprint);
+      if (stamps.unchanged(first, second, before)) {
+        return found;
+      }
+      Backoff.pause(attempt);
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes.
+  public Result add(long hash, boolean onlyIfAbsent) {
+    long fingerprint = fingerprint(hash);
+    long first = bucket(hash);
+    long second = other(first, fingerprint);
+    lock();
+    try {
+      if (onlyIfAbsent && holds(first, second, fingerprint)) {
+        return Result.PRESENT;
+      }
+      Result result = store(first, second, fingerprint, hash);
+      if (result == Result.STORED) {
+        size++;
+      }
+      return result;
+    } finally {
+      unlock();
+    }
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes.
+  public boolean remove(long hash) {
+    long fingerprint = fingerprint(hash);
+    long first = bucket(hash);
+    long second = other(first, fingerprint);
+    lock();
+    try {
+      boolean removed =
+          (stashed > 0 && replaceInStash(first, Stash.entry(first, second, fingerprint), 0))
+              || replace(first, fingerprint, 0)
+              || replace(second, fingerprint, 0);
+      if (removed) {
+        size--;
+      }
+      return removed;
+    } finally {
+      unlock();
+    }
+  }
+
+  public int count(long hash) {
+    long fingerprint = fingerprint(hash);
+    long first = bucket(hash);
+    lock();
+    try {
+      return copies(first, other(first, fingerprint), fingerprint);
+    } finally {
+      unlock();
+    }
+  }
+
+  public void clear() {
+    lock();
+    try {
+      for (int stamp = 0; stamp < Stamps.COUNT; stamp++) {
+        stamps.open(stamp);
+      }
+      Arrays.fill(buckets.words, 0);
+      Arrays.fill(stash.entries, 0);
+      stashed = 0;
+      size = 0;
+      for (int stamp = 0; stamp < Stamps.COUNT; stamp++) {
+        stamps.close(stamp);
+      }
+    } finally {
+      unlock();
+    }
+  }
+
+  public BucketTable copy() {
+    lock();
+    try {
+      Stash copy = new Stash();
+      System.arraycopy(stash.entries, 0, copy.entries, 0, Stash.CAPACITY);
+      return new BucketTable(shape, Buckets.of(shape, buckets.words.clone()), copy, size - stashed);
+    } finally {
+      unlock();
+    }
+  }
+
+  private Result store(long first, long second, long fingerprint, long hash) {
+    // The rate's bound counts on this limit, which a stash could otherwise pass.
+    boolean full = size >= shape.slots();
+    if (!full && (replace(first, 0, fingerprint) || replace(second, 0, fingerprint))) {
+      kicks.record(0);
+      return Result.STORED;
+    }
+    if (buckets.eitherHolds(first, second, fingerprint)
+        && copies(first, second, fingerprint) >= (first == second ? 1 : 2) * shape.bucketSize()) {
+      return Result.TOO_MANY_COPIES;
+    }
+    int chain = full ? GAVE_UP : walk(first, second, fingerprint, hash);
+    if (chain != GAVE_UP) {
+      kicks.record(chain);
+      return Result.STORED;
+    }
+    boolean promised = size < shape.expectedKeys();
+    return promised && replaceInStash(first, 0, Stash.entry(first, second, fingerprint))
+        ? Result.STORED
+        : Result.NO_ROOM;
+  }
+
+  /**
+   * Evicts at random until an evicted fingerprint finds room, and returns the number of evictions.
+   * At the limit it retraces its steps, which restores every bit. The choices come from the hash,
+   * so a filter behaves the same after a refusal, a copy or a load.
+   */
+  private int walk(long first, long second, long fingerprint, long hash) {
+    byte[] trail = trail();
+    long random = mix(hash);
+    long hand = fingerprint;
+    long bucket = random < 0 ? first : second;
+    long opened = bucket;
+    stamps.open(opened);
+    try {
+      for (int kick = 0; kick < shape.maxKicks(); kick++) {
+        random = random * MIXER + GOLDEN;
+        int slot = (int) (random >>> 61) & (shape.bucketSize() - 1);
+        long evicted = buckets.get(bucket, slot);
+        stamps.open(bucket);
+        trail[kick] = (byte) buckets.set(bucket, slot, hand);
+        stamps.close(opened);
+        opened = bucket;
+        hand = evicted;
+        bucket = other(bucket, hand);
+        if (replace(bucket, 0, hand)) {
+          return kick + 1;
+        }
+      }
+      for (int kick = shape.maxKicks() - 1; kick >= 0; kick--) {
+        bucket = other(bucket, hand);
+        long intruder = buckets.get(bucket, trail[kick]);
+        stamps.open(bucket);
+        buckets.set(bucket, trail[kick], hand);
+        stamps.close(opened);
+        opened = bucket;
+        hand = intruder;
+      }
+      return GAVE_UP;
+    } finally {
+      stamps.close(opened);
+    }
+  }
+
+  private byte[] trail() {
+    if (TRAIL.get().length < shape.maxKicks()) {
+      TRAIL.set(new byte[shape.maxKicks()]);
+    }
+    return TRAIL.get();
+  }
+
+  private boolean replace(long bucket, long fingerprint, long replacement) {
+    int slot = buckets.find(bucket, fingerprint);
+    if (slot == Buckets.NOT_FOUND) {
+      return false;
+    }
+    stamps.open(bucket);
+    buckets.set(bucket, slot, replacement);
+    stamps.close(bucket);
+    return true;
+  }
+
+  private boolean replaceInStash(long bucket, long entry, long replacement) {
+    stamps.open(bucket);
+    boolean replaced = stash.replace(entry, replacement);
+    stashed = Stash.CAPACITY - stash.count(0);
+    stamps.close(bucket);
+    return replaced;
+  }
+
+  private boolean holds(long first, long second, long fingerprint) {
+    return buckets.eitherHolds(first, second, fingerprint)
+        || (stashed > 0 && stash.count(Stash.entry(first, second, fingerprint)) > 0);
+  }
+
+  private int copies(long first, long second, long fingerprint) {
+    int copies = stashed == 0 ? 0 : stash.count(Stash.entry(first, second, fingerprint));
+    for (int slot = 0; slot < shape.bucketSize(); slot++) {
+      copies += buckets.get(first, slot) == fingerprint ? 1 : 0;
+      copies += second != first && buckets.get(second, slot) == fingerprint ? 1 : 0;
+    }
+    return copies;
+  }
+
+  private long fingerprint(long hash) {
+    return (((hash & 0xFFFFFFFFL) * fingerprints) >>> 32) + 1;
+  }
+
+  private long bucket(long hash) {
+    return Math.multiplyHigh(hash >>> 1, 2 * bucketCount);
+  }
+
+  private long other(long bucket, long fingerprint) {
+    long offset = (((mix(fingerprint) >>> 32) * bucketCount) >>> 32) | oddBit;
+    if (powerOfTwo) {
+      return bucket ^ offset;
+    }
+    long difference = offset - bucket;
+    return difference + ((difference >> 63) & bucketCount);
+  }
+
+  private static long mix(long value) {
+    long spread = value * GOLDEN;
+    return (spread ^ (spread >>> 32)) * MIXER;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.brood.internal.bucket;
+
+/**
+ * Buckets whose slots are plain fields of the fingerprint's width. As many slots as fit a word, a
+ * group, are compared at once: XOR with the fingerprint in every field, then find a zero field.
+ */
+final class PackedBuckets extends Buckets {
+  private final int bits;
+  private final long mask;
+  private final int groupBits;
+  private final long lowBits;
+  private final long highBits;
+
+  PackedBuckets(Shape shape, long[] words) {
+    super(shape, words);
+    bits = shape.fingerprintBits();
+    mask = Shape.fingerprints(bits);
+    groupBits = bits * Math.min(shape.bucketSize(), Integer.highestOneBit(Long.SIZE / bits));
+    long ones = 0;
+    for (int bit = 0; bit < groupBits; bit += bits) {
+      ones |= 1L << bit;
+    }
+    lowBits = ones;
+    highBits = ones << (bits - 1);
+  }
+
+  @Override
+  boolean eitherHolds(long first, long second, long fingerprint) {
+    long pattern = fingerprint * lowBits;
+    if (bucketBits == Long.SIZE) {
+      return eitherMatches(words[(int) first], words[(int) second], pattern);
+    }
+    boolean found = false;
+    for (int bit = 0; bit < bucketBits; bit += groupBits) {
+      found |=
+          eitherMatches(read(first * bucketBits + bit), read(second * bucketBits + bit), pattern);
+    }
+    return found;
+  }
+
+  @Override
+  int find(long bucket, long fingerprint) {
+    long pattern = fingerprint * lowBits;
+    for (int bit = 0; bit < bucketBits; bit += groupBits) {
+      long matches = zeroFields(read(bucket * bucketBits + bit) ^ pattern) & highBits;
+      if (matches != 0) {
+        return (bit + Long.numberOfTrailingZeros(matches)) / bits;
+      }
+    }
+    return NOT_FOUND;
+  }
+
+  @Override
+  long get(long bucket, int slot) {
+    return read(start(bucket, slot)) & mask;
+  }
+
+  @Override
+  int set(long bucket, int slot, long fingerprint) {
+    write(start(bucket, slot), mask, fingerprint);
+    return slot;
+  }
+
+  @Override
+  boolean isValid(long bucket) {
+    return true;
+  }
+
+  private long start(long bucket, int slot) {
+    return bucket * bucketBits + (long) slot * bits;
+  }
+
+  private boolean eitherMatches(long group, long otherGroup, long pattern) {
+    return ((zeroFields(group ^ pattern) | zeroFields(otherGroup ^ pattern)) & highBits) != 0;
+  }
+
+  /** Sets the top bit of the lowest field that is zero, and of no field below it. */
+  private long zeroFields(long group) {
+    return (group - lowBits) & ~group;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.brood.internal.bucket;
+
+import java.util.Locale;
+
+/**
+ * All that is fixed about a bucket table.
+ *
+ * @param expectedKeys the distinct keys that it promises to take, or 0 if it promises none
+ */
+public record Shape(
+    long buckets,
+    int bucketSize,
+    int fingerprintBits,
+    boolean semiSorted,
+    int maxKicks,
+    long expectedKeys) {
+  public static final long MAX_BUCKETS = 1L << 31;
+  public static final int MIN_BITS = 2;
+  public static final int MAX_BITS = 32;
+  public static final int MAX_KICKS = 100_000;
+
+  private static final long MAX_TABLE_BYTES = 17_000_000_000L;
+
+  /** Refuses a combination that cannot be built; callers check each value's own range. */
+  public Shape {
+    checkBucketSize(bucketSize);
+    if (semiSorted && (bucketSize != 4 || fingerprintBits < SemiSortedBuckets.PREFIX_BITS)) {
+      throw new IllegalArgumentException(
+          "semi-sorting needs buckets of 4 and fingerprints of at least 4 bits, not buckets of "
+              + (bucketSize + " and " + fingerprintBits + " bits"));
+    }
+    double bytes = (double) buckets * bucketSize * (fingerprintBits - (semiSorted ? 1 : 0)) / 8;
+    if (buckets > MAX_BUCKETS || bytes > MAX_TABLE_BYTES) {
+      throw new IllegalArgumentException(
+          String.format(
+              Locale.ROOT,
+              "the table needs %,d buckets and %,.0f bytes, but a bucket filter has at most %,d"
+                  + " buckets and %,d bytes",
+              buckets,
+              bytes,
+              MAX_BUCKETS,
+              MAX_TABLE_BYTES));
+    }
+  }
+
+  public static int checkBucketSize(int slots) {
+    if (slots > 8 || slots < 1 || Integer.bitCount(slots) != 1) {
+      throw new IllegalArgumentException("the bucket size must be 1, 2, 4 or 8, not " + slots);
+    }
+    return slots;
+  }
+
+  /** The false-positive rate that even a table with every slot in use stays within. */
+  static double rateBound(int bucketSize, int fingerprintBits) {
+    return Math.min(1, 2.0 * bucketSize / fingerprints(fingerprintBits));
+  }
+
+  /** How many fingerprints there are; zero is not one, since it marks an empty slot. */
+  static long fingerprints(int fingerprintBits) {
+    return (1L << fingerprintBits) - 1;
+  }
+
+  public double rateBound() {
+    return rateBound(bucketSize, fingerprintBits);
+  }
+
+  /** The false-positive rate with so many keys stored. */
+  public double rateAt(long keys) {
+    double compared = Math.min(2, buckets) * (double) keys / buckets;
+    return -Math.expm1(compared * Math.log1p(-1.0 / fingerprints(fingerprintBits)));
+  }
+
+  public long slots() {
+    return buckets * bucketSize;
+  }
+
+  int bucketBits() {
+    return bucketSize * (fingerprintBits - (semiSorted ? 1 : 0));
+  }
+
+  /** The words that the buckets fill. */
+  int words() {
+    return (int) ((buckets * bucketBits() + 63) / 64);
+  }
+}

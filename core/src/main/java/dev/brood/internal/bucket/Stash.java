@@ -1,0 +1,35 @@
+package dev.brood.internal.bucket;
+
+/**
+ * Room for the odd key that an unlucky table cannot place although it holds fewer keys than it
+ * promised to take. It is nearly always empty. Entries are not zero, and never move.
+ */
+final class Stash {
+  static final int CAPACITY = 32;
+
+  final long[] entries = new long[CAPACITY];
+
+  /** The same for either order of the two buckets. */
+  static long entry(long first, long second, long fingerprint) {
+    return (Math.min(first, second) << 32) | fingerprint;
+  }
+
+  int count(long entry) {
+    int count = 0;
+    for (long held : entries) {
+      count += held == entry ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Replaces one entry if it is there; zero is an empty place. */
+  boolean replace(long entry, long replacement) {
+    for (int i = 0; i < CAPACITY; i++) {
+      if (entries[i] == entry) {
+        entries[i] = replacement;
+        return true;
+      }
+    }
+    return false;
+  }
+}
