@@ -13,6 +13,7 @@
 
   <modules>
     <module>core</module>
+    <module>charts</module>
     <module>cli</module>
   </modules>
 
@@ -30,6 +31,11 @@
       <dependency>
         <groupId>dev.brood</groupId>
         <artifactId>brood-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.brood</groupId>
+        <artifactId>brood-charts</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
