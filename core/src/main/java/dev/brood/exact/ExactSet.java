@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class ExactSet {
   private final int fixedBuckets;
   private final Walker walker;
   private Shards shards;
-  private @Nullable Prefetcher prefetcher;
+  private @Nullable Block block;
   private long size;
 
   /** Counts the adds that may have moved values to other tables. */
@@ -107,12 +108,12 @@ public final class ExactSet {
    */
   public int addEach(long[] values, int count, boolean[] added) {
     Objects.checkFromIndexSize(0, count, Math.min(values.length / 2, added.length));
-    if (prefetcher == null) {
-      prefetcher = new Prefetcher();
+    if (block == null) {
+      block = new Block();
     }
     long before = size;
-    for (int from = 0; from < count; from += Prefetcher.BLOCK) {
-      addBlock(prefetcher, values, from, Math.min(Prefetcher.BLOCK, count - from), added);
+    for (int from = 0; from < count; from += Block.SIZE) {
+      addBlock(block, values, from, Math.min(Block.SIZE, count - from), added);
     }
     return (int) (size - before);
   }
@@ -148,7 +149,7 @@ public final class ExactSet {
   /** Removes every value, and gives back the memory taken by growth. */
   public void clear() {
     shards = emptyShards();
-    prefetcher = null;
+    block = null;
     size = 0;
   }
 
@@ -175,7 +176,7 @@ public final class ExactSet {
 
   /** The memory that the set holds, bookkeeping included. */
   public long sizeInBytes() {
-    long scratch = prefetcher == null ? 0 : 80 + 16 * Prefetcher.BLOCK;
+    long scratch = block == null ? 0 : Block.BYTES;
     return 80 + scratch + walker.sizeInBytes() + shards.sizeInBytes();
   }
 
@@ -219,23 +220,30 @@ public final class ExactSet {
     return "ExactSet[values=" + size + ", bytes=" + sizeInBytes() + "]";
   }
 
-  private void addBlock(Prefetcher block, long[] values, int from, int count, boolean[] added) {
-    block.prepare(shards, values, from, count);
+  private void addBlock(Block block, long[] values, int from, int count, boolean[] added) {
+    int candidates = block.prepare(shards, values, from, count);
+    Arrays.fill(added, from, from + count, false);
     int prepared = reshapes;
-    for (int i = 0; i < count; i++) {
+    for (int candidate = 0; candidate < candidates; candidate++) {
+      int i = block.candidates[candidate];
       long high = values[2 * (from + i)];
       long low = values[2 * (from + i) + 1];
-      ValueTable table = block.tables[i];
-      long hash = block.hashes[i];
-      if (reshapes != prepared) {
-        table = shards.tableOf(high, low);
-        hash = table.hash(high, low);
-      }
-      added[from + i] = isAdded(tryAdd(table, hash, high, low));
+      added[from + i] =
+          reshapes == prepared
+              ? isAdded(tryAdd(shards.table(block.entries[i]), block.hashes[i], high, low))
+              : add(high, low);
     }
   }
 
   private Outcome tryAdd(ValueTable table, long hash, long high, long low) {
+    if (table.appendIfPlainlyNew(hash, high, low)) {
+      size++;
+      return Outcome.ADDED;
+    }
+    return findOrInsert(table, hash, high, low);
+  }
+
+  private Outcome findOrInsert(ValueTable table, long hash, long high, long low) {
     if (table.find(hash, high, low) != ValueTable.NONE) {
       return Outcome.PRESENT;
     }

@@ -45,7 +45,16 @@ final class Shards {
   }
 
   ValueTable tableOf(long high, long low) {
-    return directory[position(high, low) >>> shift];
+    return table(entryOf(high, low));
+  }
+
+  /** A value's place in the directory, good until {@link #makeRoomAndInsert} is called. */
+  int entryOf(long high, long low) {
+    return position(high, low) >>> shift;
+  }
+
+  ValueTable table(int entry) {
+    return directory[entry];
   }
 
   long slots() {

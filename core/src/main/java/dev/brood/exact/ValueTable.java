@@ -21,6 +21,7 @@ final class ValueTable {
   final int buckets;
   private final int choices;
   private final int bucketSize;
+  private final int firstValue;
   private final int growthCount;
   private final long salt;
   private final long[] words;
@@ -34,7 +35,8 @@ final class ValueTable {
     choices = shape.choices();
     bucketSize = shape.bucketSize();
     growthCount = (int) (slots() * shape.growthLoad());
-    words = new long[buckets * shape.wordsPerBucket()];
+    firstValue = buckets + (buckets & 1);
+    words = new long[firstValue + 2 * slots()];
   }
 
   int slots() {
@@ -62,12 +64,16 @@ final class ValueTable {
     return usedOf(words[bucket]);
   }
 
+  long tags(int bucket) {
+    return words[bucket];
+  }
+
   long high(int slot) {
-    return words[buckets + 2 * slot];
+    return words[firstValue + 2 * slot];
   }
 
   long low(int slot) {
-    return words[buckets + 2 * slot + 1];
+    return words[firstValue + 2 * slot + 1];
   }
 
   /** The slot that holds the value, or {@link #NONE}. */
@@ -95,17 +101,35 @@ final class ValueTable {
     return best >>> 32 < bucketSize ? (int) best : NONE;
   }
 
-  /** The slot that adding this hash will most likely read or write, judged by two tag words. */
-  int likelySlot(long hash) {
-    int first = bucket(hash, 0);
-    int second = bucket(hash, 1);
+  /**
+   * Judges by two buckets' tags, without a branch, which slot an add will touch: that of the first
+   * matching tag, or else the complement of the next slot in the emptier bucket.
+   */
+  int likelySlot(long hash, int first, int second) {
     long inFirst = matches(first, hash);
     long inSecond = matches(second, hash);
-    if ((inFirst | inSecond) != 0) {
-      return inFirst != 0 ? slotOf(first, inFirst) : slotOf(second, inSecond);
+    int matched = pick(isZero(inFirst), slotOf(second, inSecond), slotOf(first, inFirst));
+    int usedFirst = used(first);
+    int usedSecond = used(second);
+    int secondIsEmptier = (usedSecond - usedFirst) >> 31;
+    int index = pick(secondIsEmptier, usedSecond, usedFirst) & (bucketSize - 1);
+    int next = pick(secondIsEmptier, second, first) * bucketSize + index;
+    return pick(isZero(inFirst | inSecond), ~next, matched);
+  }
+
+  /** The usual add, in straight code: two choices, no matching tag, and room. False otherwise. */
+  boolean appendIfPlainlyNew(long hash, long high, long low) {
+    int first = bucket(hash, 0);
+    int second = bucket(hash, 1);
+    int bucket = pick((used(second) - used(first)) >> 31, second, first);
+    if (choices > 2
+        || isCrowded()
+        || (matches(first, hash) | matches(second, hash)) != 0
+        || used(bucket) == bucketSize) {
+      return false;
     }
-    int room = roomFor(hash);
-    return room == NONE ? first * bucketSize : room * bucketSize + used(room);
+    append(bucket, hash, high, low);
+    return true;
   }
 
   /** Stores a value in a bucket that has room. */
@@ -179,7 +203,7 @@ final class ValueTable {
 
   private void write(int bucket, int index, long tag, long high, long low) {
     words[bucket] = (words[bucket] & ~(0xFFL << (8 * index))) | (tag << (8 * index));
-    int at = buckets + 2 * (bucket * bucketSize + index);
+    int at = firstValue + 2 * (bucket * bucketSize + index);
     words[at] = high;
     words[at + 1] = low;
   }
@@ -192,6 +216,15 @@ final class ValueTable {
 
   private int slotOf(int bucket, long matches) {
     return bucket * bucketSize + (Long.numberOfTrailingZeros(matches) >>> 3);
+  }
+
+  /** All ones if the word is zero, and otherwise zero. */
+  private static int isZero(long word) {
+    return (int) (~(word | -word) >> 63);
+  }
+
+  private static int pick(int mask, int ifSet, int ifClear) {
+    return ifClear ^ ((ifSet ^ ifClear) & mask);
   }
 
   private static long tagOf(long hash) {
