@@ -2,7 +2,12 @@ package dev.brood.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.brood.cli.filter.AddCommand;
+import dev.brood.cli.filter.BuildCommand;
+import dev.brood.cli.filter.CheckCommand;
 import dev.brood.cli.filter.InfoCommand;
+import dev.brood.cli.filter.MergeCommand;
+import dev.brood.cli.filter.RemoveCommand;
 import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Streams;
@@ -44,6 +49,11 @@ public final class Brood implements Streams.Source {
   /** In the order that the help lists them. */
   private static Map<String, Class<? extends Subcommand>> subcommands() {
     Map<String, Class<? extends Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("build", BuildCommand.class);
+    commands.put("check", CheckCommand.class);
+    commands.put("add", AddCommand.class);
+    commands.put("remove", RemoveCommand.class);
+    commands.put("merge", MergeCommand.class);
     commands.put("info", InfoCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;

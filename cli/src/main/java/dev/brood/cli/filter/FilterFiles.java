@@ -1,5 +1,10 @@
 package dev.brood.cli.filter;
 
+import static dev.brood.cli.shell.Units.formatBytes;
+import static dev.brood.cli.shell.Units.formatCount;
+import static dev.brood.cli.shell.Units.formatRate;
+
+import dev.brood.Filter;
 import dev.brood.MappedCuckooFilter;
 import dev.brood.ReadableFilter;
 import dev.brood.cli.shell.Errors;
@@ -10,9 +15,25 @@ import java.nio.file.Path;
 final class FilterFiles {
   private FilterFiles() {}
 
-  static ReadableFilter openVerified(Path file) throws IOException {
+  static Filter load(Path file) throws IOException {
     try {
-      ReadableFilter filter = ReadableFilter.open(file);
+      return Filter.load(file);
+    } catch (IOException e) {
+      throw Errors.in(file, e);
+    }
+  }
+
+  static ReadableFilter open(Path file) throws IOException {
+    try {
+      return ReadableFilter.open(file);
+    } catch (IOException e) {
+      throw Errors.in(file, e);
+    }
+  }
+
+  static ReadableFilter openVerified(Path file) throws IOException {
+    ReadableFilter filter = open(file);
+    try {
       if (filter instanceof MappedCuckooFilter mapped) {
         mapped.verify();
       }
@@ -20,5 +41,21 @@ final class FilterFiles {
     } catch (IOException e) {
       throw Errors.in(file, e);
     }
+  }
+
+  /** Returns the part of a summary that describes the file. */
+  static String save(Filter filter, Path file) throws IOException {
+    try {
+      filter.save(file);
+    } catch (IOException e) {
+      throw Errors.in(file, e);
+    }
+    return file
+        + " holds "
+        + formatCount(filter.size(), "key")
+        + " in "
+        + formatBytes(filter.sizeInBytes())
+        + " at a rate of "
+        + formatRate(filter.falsePositiveRate());
   }
 }

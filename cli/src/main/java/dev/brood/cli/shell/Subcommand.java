@@ -3,6 +3,7 @@ package dev.brood.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,12 +20,14 @@ public abstract class Subcommand implements Callable<Integer> {
 
   @Option(
       names = {"-q", "--quiet"},
+      order = 1000,
       description = "Show no progress bar and no summary.")
   private boolean quiet;
 
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      order = 1001,
       description = "Show this help.")
   boolean help;
 
@@ -42,6 +45,11 @@ public abstract class Subcommand implements Callable<Integer> {
     if (!quiet) {
       streams().err().println(Errors.oneLine(line));
     }
+  }
+
+  /** Makes this process the file's only writer, waiting for any other to finish. */
+  protected final WriterLock lock(Path file) throws IOException {
+    return WriterLock.acquire(file, () -> summarize("waiting for another brood to finish " + file));
   }
 
   /** A bar for so many steps, or for an {@linkplain Progress#UNKNOWN unknown} number. */

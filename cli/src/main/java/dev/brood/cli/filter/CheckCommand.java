@@ -1,0 +1,97 @@
+package dev.brood.cli.filter;
+
+import static dev.brood.cli.shell.Units.formatCount;
+
+import dev.brood.ReadableFilter;
+import dev.brood.cli.input.Batch;
+import dev.brood.cli.input.Input;
+import dev.brood.cli.input.RecordPrinter;
+import dev.brood.cli.input.Step;
+import dev.brood.cli.input.Totals;
+import dev.brood.cli.shell.Errors;
+import dev.brood.cli.shell.Progress;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code brood check}. */
+@Command(
+    description = {
+      "Print the lines whose key may be in a filter.",
+      "Exits with 0 if a line was selected, 1 if none was, and 2 on an error."
+    },
+    footer = {
+      "  brood check words.brood --key cuckoo",
+      "  brood check words.brood -v essay-words.txt",
+      "  brood check blocked.brood orders.csv --column email"
+    })
+public final class CheckCommand extends KeyedCommand {
+  /** Loading verifies the whole file, and up to here takes no time worth saving. */
+  private static final long ALWAYS_LOADED_BYTES = 4 << 20;
+
+  @Option(
+      names = {"-v", "--invert-match"},
+      description = "Select the lines that are certainly absent instead.")
+  private boolean invert;
+
+  @Option(
+      names = {"-c", "--count"},
+      description = "Print only the number of selected lines.")
+  private boolean countOnly;
+
+  private final AtomicLong present = new AtomicLong();
+
+  @Override
+  public Integer call() throws IOException {
+    Input input = input();
+    ReadableFilter filter =
+        isWorthLoading(input.bytes()) ? FilterFiles.load(filterFile) : FilterFiles.open(filterFile);
+    rules.requireAllowedBy(filter.hasher().rules(), filterFile);
+    List<Step> output = countOnly ? List.of() : List.of(new RecordPrinter(streams().out()));
+    Totals totals;
+    try (Progress progress = readingProgress(input.bytes(), !countOnly)) {
+      totals = input.pipeline(progress, batch -> select(filter, batch), output).run();
+    }
+    long absent = totals.records() - present.get();
+    long selected = invert ? absent : present.get();
+    if (countOnly) {
+      print(selected + "\n");
+    }
+    summarize(
+        "checked "
+            + formatCount(totals.records(), "key")
+            + ": "
+            + formatCount(present.get())
+            + " probably present, "
+            + formatCount(absent)
+            + " certainly absent"
+            + totals.emptyKeysNote("skipped"));
+    return selected > 0 ? 0 : 1;
+  }
+
+  /** A loaded filter has the faster batch lookup; a mapped one opens at once and needs no heap. */
+  private boolean isWorthLoading(long inputBytes) throws IOException {
+    long bytes = Files.size(filterFile);
+    boolean manyKeys = inputBytes == Progress.UNKNOWN || inputBytes > bytes / 4;
+    return bytes <= ALWAYS_LOADED_BYTES
+        || (manyKeys && bytes < Runtime.getRuntime().maxMemory() / 3);
+  }
+
+  private void select(ReadableFilter filter, Batch batch) throws IOException {
+    batch.hashKeys(filter.hasher());
+    boolean[] selected = batch.selected();
+    try {
+      present.addAndGet(filter.mightContainEachHash(batch.hashes(), 0, batch.size(), selected, 0));
+    } catch (UncheckedIOException e) {
+      throw Errors.in(filterFile, Objects.requireNonNull(e.getCause()));
+    }
+    for (int i = 0; invert && i < batch.size(); i++) {
+      selected[i] = !selected[i];
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.brood.cli.filter;
+
+import dev.brood.KeyHasher;
+import dev.brood.cli.input.Input;
+import dev.brood.cli.input.Totals;
+import dev.brood.cli.shell.Progress;
+import java.io.IOException;
+import java.util.List;
+
+/** Takes the hashes of keys, from one thread at a time. */
+interface HashSink {
+  void add(long[] hashes, int count) throws IOException;
+
+  /** Adds the hash of every key in the input, in order, and closes the progress bar. */
+  default Totals addKeys(Input input, KeyHasher hasher, Progress progress) throws IOException {
+    try (progress) {
+      return input
+          .pipeline(
+              progress,
+              batch -> batch.hashKeys(hasher),
+              List.of(batch -> add(batch.hashes(), batch.size())))
+          .run();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.brood.cli.filter;
+
+import dev.brood.cli.input.Blanks;
+import dev.brood.cli.input.FormatOptions;
+import dev.brood.cli.input.Input;
+import dev.brood.cli.input.RuleOptions;
+import dev.brood.cli.shell.Subcommand;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that takes a saved filter and some keys. */
+abstract class KeyedCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "FILTER", description = "The filter file.")
+  @SuppressWarnings("NullAway.Init")
+  Path filterFile;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "FILE",
+      description = "One key a line. Standard input if there is no FILE or --key, or for -.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-k", "--key"},
+      paramLabel = "KEY",
+      description = "A key. May be repeated.")
+  List<String> keys = new ArrayList<>();
+
+  @Mixin FormatOptions format;
+  @Mixin RuleOptions rules;
+
+  final Input input() throws IOException {
+    return new Input(keys, files, format, Blanks.SKIP, streams().in());
+  }
+}

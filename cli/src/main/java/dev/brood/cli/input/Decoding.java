@@ -1,0 +1,101 @@
+package dev.brood.cli.input;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * Undoes gzip and byte-order marks. The usual library streams wait until a buffer is full, which
+ * would hold lines back behind {@code tail -f}.
+ */
+final class Decoding {
+  private static final int LONGEST_MARK = 3;
+
+  private Decoding() {}
+
+  /** The text of a file: UTF-16 as UTF-8, and any other bytes as they are. */
+  static InputStream text(InputStream file) throws IOException {
+    PushbackInputStream in = new PushbackInputStream(file, LONGEST_MARK);
+    if (startsWith(in, 0x1F, 0x8B, 0x08)) {
+      in = new PushbackInputStream(gunzip(in), LONGEST_MARK);
+    }
+    if (startsWith(in, 0xEF, 0xBB, 0xBF)) {
+      in.skipNBytes(3);
+    } else if (startsWith(in, 0xFF, 0xFE) || startsWith(in, 0xFE, 0xFF)) {
+      return new Utf16AsUtf8(in, in.readNBytes(2)[1] == (byte) 0xFE ? UTF_16LE : UTF_16BE);
+    }
+    return in;
+  }
+
+  /** Reads no further than the first byte that differs. */
+  private static boolean startsWith(PushbackInputStream in, int... mark) throws IOException {
+    byte[] seen = new byte[mark.length];
+    int count = 0;
+    boolean same = true;
+    while (same && count < mark.length) {
+      int next = in.read();
+      same = next == mark[count];
+      if (next >= 0) {
+        seen[count++] = (byte) next;
+      }
+    }
+    in.unread(seen, 0, count);
+    return same;
+  }
+
+  private static InputStream gunzip(InputStream in) throws IOException {
+    // Java 17 silently ends at a gzip member if a pipe has none of the next one available yet.
+    InputStream neverEmpty =
+        new FilterInputStream(in) {
+          @Override
+          public int available() {
+            return 1;
+          }
+        };
+    return new GZIPInputStream(neverEmpty, 1 << 16);
+  }
+
+  private static final class Utf16AsUtf8 extends InputStream {
+    private final Reader in;
+    private final char[] chars = new char[1 << 15];
+    private InputStream encoded = InputStream.nullInputStream();
+
+    Utf16AsUtf8(InputStream in, Charset charset) {
+      this.in = new InputStreamReader(in, charset.newDecoder());
+    }
+
+    @Override
+    public int read() throws IOException {
+      return refill() ? encoded.read() : -1;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return refill() ? encoded.read(bytes, offset, length) : -1;
+    }
+
+    private boolean refill() throws IOException {
+      if (encoded.available() == 0) {
+        try {
+          // A decoder never splits a surrogate pair between reads.
+          int count = Math.max(0, in.read(chars));
+          encoded = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
+        } catch (CharacterCodingException e) {
+          throw new IOException("it starts with a UTF-16 byte-order mark but is not UTF-16", e);
+        }
+      }
+      return encoded.available() > 0;
+    }
+  }
+}

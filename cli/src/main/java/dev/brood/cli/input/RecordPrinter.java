@@ -1,0 +1,53 @@
+package dev.brood.cli.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * An ordered step that prints each batch's {@linkplain Batch#selected selected} records at once,
+ * under their table's header. It overwrites the batch's text, so it comes last.
+ */
+public final class RecordPrinter implements Step {
+  private final OutputStream out;
+  private String lastHeader = "";
+  private long printed;
+
+  public RecordPrinter(OutputStream out) {
+    this.out = out;
+  }
+
+  /** The number of records printed, headers aside. */
+  public long printed() {
+    return printed;
+  }
+
+  @Override
+  public void accept(Batch batch) throws IOException {
+    if (batch.header != null) {
+      printIfNew(batch.header);
+    }
+    boolean[] selected = batch.selected();
+    int length = 0;
+    int count = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      if (selected[i]) {
+        int bytes = batch.ends[i] - batch.starts[i];
+        System.arraycopy(batch.text, batch.starts[i], batch.text, length, bytes);
+        length += bytes;
+        count++;
+      }
+    }
+    out.write(batch.text, 0, length);
+    printed += count;
+  }
+
+  private void printIfNew(byte[] header) throws IOException {
+    String text = new String(header, ISO_8859_1).stripTrailing();
+    if (!text.equals(lastHeader)) {
+      out.write(header);
+      lastHeader = text;
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.brood.cli.input;
+
+import java.io.IOException;
+
+/** Something that a command does with each batch. */
+@FunctionalInterface
+public interface Step {
+  void accept(Batch batch) throws IOException;
+}

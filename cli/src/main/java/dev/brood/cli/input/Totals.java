@@ -1,0 +1,18 @@
+package dev.brood.cli.input;
+
+import static dev.brood.cli.shell.Units.formatCount;
+
+/**
+ * What a run read.
+ *
+ * @param records those given to the command's steps
+ * @param emptyKeys records whose key field was empty or null
+ */
+public record Totals(long records, long emptyKeys) {
+  /** The end of a summary, saying what was done with any records that had no key. */
+  public String emptyKeysNote(String done) {
+    return emptyKeys == 0
+        ? ""
+        : "; " + done + " " + formatCount(emptyKeys, "record") + " with an empty key";
+  }
+}
