@@ -1,10 +1,11 @@
 package dev.brood;
 
+import static dev.brood.internal.table.BlockMath.BLOCK;
+
 import java.util.Objects;
 
 /** Hashes arrays of keys a block at a time, so that a block stays in the first-level cache. */
 final class Batches {
-  private static final int BLOCK = 512;
   private static final ThreadLocal<long[]> HASHES = ThreadLocal.withInitial(() -> new long[BLOCK]);
 
   private Batches() {}

@@ -29,8 +29,10 @@ public class Geometry {
   final int windows;
   final int slotBits;
 
-  /** The lowest bit of each slot of a window. */
-  final long lowBits;
+  /** The lowest and the highest bit of each slot of a paired window. */
+  private final long lowBits;
+
+  private final long highBits;
 
   /** Whether a hash's own digits are its window and fingerprint, and one read holds a window. */
   final boolean direct;
@@ -45,6 +47,7 @@ public class Geometry {
     fingerprints = fingerprints(universe, windows);
     slotBits = slotBits(universe, windows);
     lowBits = 1 | 1L << slotBits;
+    highBits = lowBits << (slotBits - 1);
     direct = windows == universe.windows() && universe.extraBits() == 0 && isPaired();
     int log = Long.SIZE - Long.numberOfLeadingZeros(fingerprints - 1);
     reciprocal = reciprocal(fingerprints, 62 + log);
@@ -125,11 +128,18 @@ public class Geometry {
 
   /** Tests two paired windows, each shifted down to bit 0, for a fingerprint without branching. */
   final boolean matches(long first, long second, long fingerprint) {
-    long wanted = fingerprint * (lowBits << 2) + lowBits - 1;
-    long a = first ^ wanted;
-    long b = second ^ (wanted + (lowBits << 1));
-    // Only a slot of zeros, or one above it, borrows into its own top bit.
-    return (((a - lowBits & ~a) | (b - lowBits & ~b)) & lowBits << (slotBits - 1)) != 0;
+    long wanted = (4 * fingerprint + 1) * lowBits - 1;
+    return ((borrows(first ^ wanted) | borrows(second ^ (wanted + 2 * lowBits))) & highBits) != 0;
+  }
+
+  /** The top bit of each empty slot of a paired window; exact for the lowest that is set. */
+  final long emptySlots(long window) {
+    return borrows(window) & highBits;
+  }
+
+  /** Only a slot of zeros, or one above it, borrows into its own top bit. */
+  private long borrows(long window) {
+    return (window - lowBits) & ~window;
   }
 
   /** The XOR matters: offsets linear in the fingerprint would tie the windows into a lattice. */

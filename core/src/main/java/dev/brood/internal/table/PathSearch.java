@@ -52,9 +52,10 @@ final class PathSearch {
           int other = table.otherWindow(slot, entry);
           end = push(queue, end, other, node, slot);
           // Testing now, not when the child's turn comes, lets siblings' cache misses overlap.
-          int free = table.freeSlots(other);
-          if (free != 0) {
-            return follow(table, queue, end - NODE, other + (~free & 1), fingerprint, tag);
+          long empty = table.emptySlotsOf(other);
+          if (empty != 0) {
+            int free = other + table.upperIfLowerIsTaken(empty);
+            return follow(table, queue, end - NODE, free, fingerprint, tag);
           }
           if ((entry & UPPER) == side) {
             break;

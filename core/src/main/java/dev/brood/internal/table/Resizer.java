@@ -18,9 +18,11 @@ public record Resizer(int plannedWindows, ByteBudget budget) {
 
   /** Inserts unless the table should grow first; returns as {@link Table#insert} does. */
   public int tryInsert(Table table, long value, int tag) {
-    boolean crowded =
-        table.windows < plannedWindows && table.count() >= GROWING_LOAD * table.slots();
-    return crowded ? Table.ABSENT : table.insert(value, tag);
+    return isCrowded(table) ? Table.ABSENT : table.insert(value, tag);
+  }
+
+  public boolean isCrowded(Table table) {
+    return table.windows < plannedWindows && table.count() >= GROWING_LOAD * table.slots();
   }
 
   /** A larger copy that also holds the value, or null if the budget or the format forbids it. */

@@ -78,12 +78,10 @@ public final class Table extends Geometry {
 
   /** Whether the hash's value is here. Needs no lock. */
   public boolean containsHash(long hash) {
-    if (!direct) {
-      return contains(universe.valueOf(hash));
-    }
-    int bits = slotBits - 2;
-    long fingerprint = (Universe.scaledRest(hash, windows, bits) >>> -bits) + 1;
-    return contains((int) Universe.window(hash, windows), fingerprint);
+    return direct
+        ? contains(
+            (int) Universe.window(hash, windows), Universe.fingerprint(hash, windows, slotBits - 2))
+        : contains(universe.valueOf(hash));
   }
 
   /** The value's tag, or {@link #ABSENT}. Needs no lock. */
@@ -113,15 +111,59 @@ public final class Table extends Geometry {
     int first = firstWindow(value);
     long fingerprint = fingerprint(value, first);
     int second = secondWindow(first, fingerprint);
-    int free = freeSlots(first) | freeSlots(second) << 2;
-    if (free == 0) {
+    if (isPaired()) {
+      long a = bitsFrom(first * slotBits);
+      long b = bitsFrom(second * slotBits);
+      return insert(first, second, fingerprint, tag, emptySlots(a), emptySlots(b));
+    }
+    return insert(first, second, fingerprint, tag, emptyWideSlots(first), emptyWideSlots(second));
+  }
+
+  /**
+   * {@link #find} and {@link #insert} in one, reading each window once. Returns {@link #ABSENT},
+   * with nothing changed, unless the hash's value is new, the quota has room and so has the table.
+   */
+  public int insertIfNew(long hash, @Nullable Quota quota) {
+    if (!isPaired()) {
+      return ABSENT;
+    }
+    int first;
+    long fingerprint;
+    if (direct) {
+      first = (int) Universe.window(hash, windows);
+      fingerprint = Universe.fingerprint(hash, windows, slotBits - 2);
+    } else {
+      long value = universe.valueOf(hash);
+      first = firstWindow(value);
+      fingerprint = fingerprint(value, first);
+    }
+    int second = secondWindow(first, fingerprint);
+    long a = bitsFrom(first * slotBits);
+    long b = bitsFrom(second * slotBits);
+    if (matches(a, b, fingerprint) || (quota != null && !quota.tryTake(1))) {
+      return ABSENT;
+    }
+    int kicks = ABSENT;
+    try {
+      kicks = insert(first, second, fingerprint, 0, emptySlots(a), emptySlots(b));
+      return kicks;
+    } finally {
+      if (kicks == ABSENT && quota != null) {
+        quota.release(1);
+      }
+    }
+  }
+
+  /** Takes the lowest empty slot of the first window that has one, without a branch on which. */
+  private int insert(int first, int second, long fingerprint, int tag, long emptyA, long emptyB) {
+    if ((emptyA | emptyB) == 0) {
       return PathSearch.insert(this, first, second, fingerprint, tag);
     }
-    // The number of the first free candidate is also its SECOND and UPPER bits.
-    int place = Integer.numberOfTrailingZeros(free);
-    int window = first + (second - first & -(place >>> 1));
+    long inSecond = (emptyA - 1) >> 63;
+    int upper = upperIfLowerIsTaken(emptyA | (emptyB & inSecond));
+    int window = first + ((second - first) & (int) inSecond);
     beginWrite();
-    put(window + (place & UPPER), fingerprint << 2 | place, tag);
+    put(window + upper, fingerprint << 2 | (inSecond & SECOND) | upper, tag);
     endInsert();
     return 0;
   }
@@ -188,13 +230,28 @@ public final class Table extends Geometry {
     return bitsFrom(slot * slotBits) & (1L << slotBits) - 1;
   }
 
-  long bitsFrom(int bit) {
-    return (long) WORD.get(packed, bit >>> 3) >>> (bit & 7);
+  private long bitsFrom(int bit) {
+    return word(packed, bit >>> 3) >>> (bit & 7);
   }
 
-  /** Bit 0 is set if the window's lower slot is free, bit 1 if its upper slot is. */
-  int freeSlots(int window) {
-    return (int) (((entryAt(window) - 1) >>> 63) | ((entryAt(window + 1) - 1) >>> 63) << 1);
+  static long word(byte[] packed, int offset) {
+    return (long) WORD.get(packed, offset);
+  }
+
+  /** As {@link #emptySlots(long)}, for any width. */
+  long emptySlotsOf(int window) {
+    return isPaired() ? emptySlots(bitsFrom(window * slotBits)) : emptyWideSlots(window);
+  }
+
+  int upperIfLowerIsTaken(long emptySlots) {
+    return (int) (~emptySlots >>> (slotBits - 1)) & UPPER;
+  }
+
+  /** The lower slot's flag is where a paired window has it; the upper slot's is the next bit. */
+  private long emptyWideSlots(int window) {
+    long lower = (entryAt(window) - 1) >>> 63;
+    long upper = (entryAt(window + 1) - 1) >>> 63;
+    return (lower | upper << 1) << (slotBits - 1);
   }
 
   void put(int slot, long entry, int tag) {
@@ -207,8 +264,12 @@ public final class Table extends Geometry {
     }
   }
 
-  long beginRead() {
-    return (long) VERSION.getAcquire(this) & ~1L;
+  long version() {
+    return (long) VERSION.getAcquire(this);
+  }
+
+  private long beginRead() {
+    return version() & ~1L;
   }
 
   boolean isUnchangedSince(long before) {

@@ -34,8 +34,13 @@ public record Universe(int windows, int bits, int extraBits) {
     return ((hash >>> 24) * windows) >>> 40;
   }
 
+  /** The second digit, counted from 1 as slots hold it. */
+  static long fingerprint(long hash, long windows, int bits) {
+    return (scaledRest(hash, windows, bits) >>> -bits) + 1;
+  }
+
   /** What the window leaves of the hash, as a 64-bit fraction scaled by {@code 1 - 2^-bits}. */
-  static long scaledRest(long hash, long windows, int bits) {
+  private static long scaledRest(long hash, long windows, int bits) {
     // Clearing bit 0 keeps the result strictly under 1 - 2^-bits.
     long rest = (hash * windows) & ~1L;
     return rest - (rest >>> bits);

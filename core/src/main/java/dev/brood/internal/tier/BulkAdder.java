@@ -72,7 +72,7 @@ public final class BulkAdder {
   /** Empties the buckets into the set; after a refusal, takes back what they stored. */
   private Outcome flush(int total) {
     Tiers tiers = set.tiers();
-    boolean fits = tiers.newest.room() >= total && tiers.budget.limit() == Long.MAX_VALUE;
+    boolean fits = tiers.newest.quota.room() >= total && tiers.budget.limit() == Long.MAX_VALUE;
     // Where capacity runs out, the order among shards would decide which tier a key gets.
     boolean parallel = fits && total >= MIN_PARALLEL && olderAreFull(tiers);
     IntStream shards = IntStream.range(0, buckets.length);
@@ -107,14 +107,14 @@ public final class BulkAdder {
     Tier tier = tiers.newest;
     Shard gate = tier.shardOf(bucket[0]);
     try {
-      if (tier.shards.length > buckets.length || !tier.tryReserve(length)) {
+      if (tier.shards.length > buckets.length || !tier.quota.tryTake(length)) {
         return 0;
       }
       int before = gate.table().count();
       try {
         return addReserved(tiers, gate, bucket, length);
       } finally {
-        tier.release(length - (gate.table().count() - before));
+        tier.quota.release(length - (gate.table().count() - before));
       }
     } finally {
       gate.unlock();
@@ -129,18 +129,20 @@ public final class BulkAdder {
     boolean grown = tiers.open.length > 1;
     for (int i = 0; i < length; i++) {
       Outcome older = grown ? TieredMultiset.addToOlder(tiers, bucket[i], false) : null;
-      if (older == null
-          ? !gate.addCopies(table.universe().valueOf(bucket[i]), 1)
-          : older != Outcome.STORED) {
+      if (older == null ? !addReserved(gate, bucket[i]) : older != Outcome.STORED) {
         return i;
       }
     }
     return length;
   }
 
+  private static boolean addReserved(Shard gate, long hash) {
+    return gate.addIfPlain(hash, null) || gate.addCopies(gate.table().universe().valueOf(hash), 1);
+  }
+
   private static boolean olderAreFull(Tiers tiers) {
     for (int tier = 0; tier < tiers.open.length - 1; tier++) {
-      if (tiers.open[tier].room() > 0) {
+      if (tiers.open[tier].quota.room() > 0) {
         return false;
       }
     }

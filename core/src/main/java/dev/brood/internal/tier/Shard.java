@@ -1,10 +1,11 @@
 package dev.brood.internal.tier;
 
 import dev.brood.internal.table.Heap;
+import dev.brood.internal.table.Quota;
 import dev.brood.internal.table.Table;
 import dev.brood.internal.table.Universe;
 import dev.brood.internal.table.WriteLock;
-import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writers' side of one table: an exact multiset of values. The table holds each value once and
@@ -18,8 +19,8 @@ final class Shard extends WriteLock {
   /** A search of 2^14 nodes goes about 14 deep. */
   static final int KICK_LENGTHS = 20;
 
-  /** This object, its universe, its histogram and its places in the tier's two arrays. */
-  static final long BYTES = 48 + 24 + Heap.arrayBytes(8 * KICK_LENGTHS) + 2 * Heap.REFERENCE_BYTES;
+  /** This object, its universe, its histogram and its places in the tier's arrays. */
+  static final long BYTES = 48 + 24 + Heap.arrayBytes(8 * KICK_LENGTHS) + 4 * Heap.REFERENCE_BYTES;
 
   private final Tier tier;
   private final int index;
@@ -47,12 +48,22 @@ final class Shard extends WriteLock {
 
   /** Adds a copy, taking from the tier's capacity if the value is new. */
   Outcome add(long hash, boolean onlyIfAbsent) {
+    return addIfPlain(hash, tier.quota) ? Outcome.STORED : addSlowly(hash, onlyIfAbsent);
+  }
+
+  /** The usual add: a new value, and room for it. Otherwise changes nothing. */
+  boolean addIfPlain(long hash, @Nullable Quota quota) {
+    Table table = table();
+    return !tier.resizer.isCrowded(table) && counted(table.insertIfNew(hash, quota));
+  }
+
+  private Outcome addSlowly(long hash, boolean onlyIfAbsent) {
     Table table = table();
     long value = table.universe().valueOf(hash);
     if (table.find(value) != Table.ABSENT) {
       return onlyIfAbsent ? Outcome.PRESENT : outcome(repeat(value, 1));
     }
-    if (!tier.tryReserve(1)) {
+    if (!tier.quota.tryTake(1)) {
       return Outcome.NO_CAPACITY;
     }
     boolean stored = false;
@@ -61,7 +72,7 @@ final class Shard extends WriteLock {
       return outcome(stored);
     } finally {
       if (!stored) {
-        tier.release(1);
+        tier.quota.release(1);
       }
     }
   }
@@ -86,7 +97,7 @@ final class Shard extends WriteLock {
       return repeat(value, -1);
     }
     table.removeAt(slot);
-    tier.release(1);
+    tier.quota.release(1);
     return true;
   }
 
@@ -105,11 +116,11 @@ final class Shard extends WriteLock {
   }
 
   void makeRoomFor(int moreValues) {
-    publish(tier.resizer.withRoomFor(table(), table().count() + moreValues));
+    tier.replace(index, tier.resizer.withRoomFor(table(), table().count() + moreValues));
   }
 
   void trim() {
-    publish(tier.resizer.trimmed(table()));
+    tier.replace(index, tier.resizer.trimmed(table()));
     repeats.trim(tier.resizer);
   }
 
@@ -124,9 +135,9 @@ final class Shard extends WriteLock {
             Contents.emptyRepeats(plan, 0, universe));
     long change = empty.sizeInBytes() - table.sizeInBytes() - repeats.sizeInBytes();
     tier.resizer.budget().adjust(change);
-    tier.release(table.count());
+    tier.quota.release(table.count());
     empty.table().clear();
-    publish(empty.table());
+    tier.replace(index, empty.table());
     repeats = empty.repeats();
     repeatedCopies = 0;
   }
@@ -152,18 +163,23 @@ final class Shard extends WriteLock {
   }
 
   private boolean insert(Table table, long value) {
-    int kicks = tier.resizer.tryInsert(table, value, 0);
-    if (kicks != Table.ABSENT) {
-      insertsByKicks[Math.min(kicks, KICK_LENGTHS - 1)]++;
+    if (counted(tier.resizer.tryInsert(table, value, 0))) {
       return true;
     }
     Table grown = tier.resizer.grownWith(table, value, 0);
     if (grown == null) {
       return false;
     }
-    publish(grown);
+    tier.replace(index, grown);
     rebuilds++;
     return true;
+  }
+
+  private boolean counted(int kicks) {
+    if (kicks != Table.ABSENT) {
+      insertsByKicks[Math.min(kicks, KICK_LENGTHS - 1)]++;
+    }
+    return kicks != Table.ABSENT;
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes.
@@ -173,11 +189,6 @@ final class Shard extends WriteLock {
     }
     repeatedCopies += change;
     return true;
-  }
-
-  private void publish(Table table) {
-    VarHandle.releaseFence();
-    tier.tables[index] = table;
   }
 
   private static Outcome outcome(boolean stored) {

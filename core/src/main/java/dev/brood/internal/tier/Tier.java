@@ -1,34 +1,34 @@
 package dev.brood.internal.tier;
 
 import dev.brood.internal.table.ByteBudget;
+import dev.brood.internal.table.DirectTables;
+import dev.brood.internal.table.Quota;
 import dev.brood.internal.table.Resizer;
 import dev.brood.internal.table.Table;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fixed array of shards with a cap on their distinct values, which fixes the tier's share of the
  * rate. Readers go straight to {@code tables}; writers go through {@code shards}.
  */
 final class Tier {
-  /** This object, its counter, its resizer, and its arrays' headers. */
-  private static final int BYTES = 40 + 24 + 24 + 2 * 16;
+  /** This object, its quota, its resizer, and its arrays' headers. */
+  private static final int BYTES = 32 + 48 + 24 + 2 * 16;
 
   final Layout layout;
   final Table[] tables;
   final Shard[] shards;
   final Resizer resizer;
 
-  /** The distinct values held, and those that adds under way have reserved. */
-  private final AtomicLong values = new AtomicLong();
+  final Quota quota = new Quota();
 
-  private volatile long capacity;
+  private volatile @Nullable DirectTables direct;
 
   /** Makes a tier of a plan from its shards' contents, without charging the budget for them. */
   Tier(Plan plan, int number, ByteBudget budget, IntFunction<Contents> contents) {
     layout = plan.steps().get(number).layout();
-    capacity = plan.steps().get(number).capacity();
     resizer = new Resizer(plan.plannedWindows(number), budget);
     tables = new Table[layout.shards()];
     shards = new Shard[tables.length];
@@ -36,8 +36,8 @@ final class Tier {
       Contents shard = contents.apply(i);
       tables[i] = shard.table();
       shards[i] = new Shard(this, i, shard.repeats());
-      values.addAndGet(shard.table().count());
     }
+    reset(plan.steps().get(number).capacity());
   }
 
   static Tier empty(Plan plan, int number, ByteBudget budget) {
@@ -65,6 +65,20 @@ final class Tier {
     return tableAt(tables, (int) hash & (tables.length - 1));
   }
 
+  /** The tables' view for batches, until one of them is replaced. */
+  @Nullable DirectTables direct() {
+    return direct;
+  }
+
+  /** For the holder of the shard's lock. */
+  void replace(int index, Table table) {
+    if (table != tables[index]) {
+      direct = null;
+      VarHandle.releaseFence();
+      tables[index] = table;
+    }
+  }
+
   boolean contains(long hash) {
     return tableOf(tables, hash).containsHash(hash);
   }
@@ -84,27 +98,10 @@ final class Tier {
     }
   }
 
-  long room() {
-    return capacity - values.get();
-  }
-
-  boolean tryReserve(long count) {
-    for (long held = values.get(); held + count <= capacity; held = values.get()) {
-      if (values.weakCompareAndSetVolatile(held, held + count)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  void release(long count) {
-    values.addAndGet(-count);
-  }
-
   /** Takes a new capacity and counts the values afresh, while no add is under way. */
   void reset(long newCapacity) {
-    capacity = newCapacity;
-    values.set(storedValues());
+    quota.reset(storedValues(), newCapacity);
+    direct = DirectTables.of(tables);
   }
 
   long storedValues() {

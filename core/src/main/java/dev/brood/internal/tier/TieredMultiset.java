@@ -254,7 +254,7 @@ public final class TieredMultiset {
     }
     for (int number = 0; number < current.open.length - 1; number++) {
       Tier tier = current.open[number];
-      if (tier.room() > 0 || (!onlyIfAbsent && tier.contains(hash))) {
+      if (tier.quota.room() > 0 || (!onlyIfAbsent && tier.contains(hash))) {
         Shard shard = tier.shardOf(hash);
         shard.lock();
         try {
