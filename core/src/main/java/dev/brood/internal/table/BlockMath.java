@@ -81,7 +81,7 @@ public final class BlockMath {
       long[] words, long[] scales, long[] prints, long choice, long[] lowBits, int count) {
     long flags = choice + 1;
     for (int i = 0; i < count; i++) {
-      words[i] = (words[i] * scales[i] >>> 7) ^ (((prints[i] << 2) + flags) * lowBits[i] - 1);
+      words[i] = ((words[i] * scales[i]) >>> 7) ^ (((prints[i] << 2) + flags) * lowBits[i] - 1);
     }
     for (int i = 0; i < count; i++) {
       words[i] = (words[i] - lowBits[i]) & ~words[i];

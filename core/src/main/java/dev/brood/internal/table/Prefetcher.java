@@ -18,7 +18,8 @@ public final class Prefetcher {
       long value = table.universe.valueOf(hash);
       int first = table.firstWindow(value);
       int second = table.secondWindow(first, table.fingerprint(value, first));
-      offsets[i] = (long) (first * table.slotBits >>> 3) << 32 | (second * table.slotBits >>> 3);
+      offsets[i] =
+          (long) ((first * table.slotBits) >>> 3) << 32 | ((second * table.slotBits) >>> 3);
     }
     long sum = 0;
     for (int i = 0; i < count; i++) {
