@@ -27,6 +27,9 @@ public interface ReadableFilter {
       if (container.header().kind() == Kind.CUCKOO) {
         return new MappedCuckooFilter(container);
       }
+      if (container.header().kind() == Kind.SLIDING_WINDOW) {
+        return SlidingWindowFilter.load(file);
+      }
     }
     return Filter.load(file);
   }

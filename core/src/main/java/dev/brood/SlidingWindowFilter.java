@@ -1,0 +1,412 @@
+package dev.brood;
+
+import dev.brood.internal.file.ContainerReader;
+import dev.brood.internal.file.ContainerWriter;
+import dev.brood.internal.file.Kind;
+import dev.brood.internal.table.KickCounts;
+import dev.brood.internal.tier.Outcome;
+import dev.brood.internal.window.InsertCounts;
+import dev.brood.internal.window.Span;
+import dev.brood.internal.window.Span.Measure;
+import dev.brood.internal.window.Usage;
+import dev.brood.internal.window.WindowCodec;
+import dev.brood.internal.window.WindowedSet;
+import dev.brood.io.AtomicFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter that forgets: it holds the last so many stored keys, or those of the last so much time.
+ *
+ * <pre>{@code
+ * SlidingWindowFilter recent = SlidingWindowFilter.ofLast(Duration.ofMinutes(10), 1e-6);
+ * if (recent.addIfAbsent(event.id())) {
+ *   handle(event);
+ * }
+ * }</pre>
+ *
+ * <p>A key's age runs from when it was stored. It is always found within the window, and is
+ * forgotten at most a fifth of a window later; after that it is an absent key like any other. The
+ * rate holds at all times. Time is counted in whole milliseconds, and never runs backwards: when a
+ * clock steps back, the window waits for it.
+ *
+ * <p>It is safe for any number of threads, and starts none. A time window grows under a burst, and
+ * later calls of any kind give the memory back.
+ */
+public final class SlidingWindowFilter implements ReadableFilter {
+  private static final Instant EARLIEST = Instant.ofEpochMilli(-Span.MAX_TICKS);
+  private static final Instant LATEST = Instant.ofEpochMilli(Span.MAX_TICKS);
+
+  private final KeyHasher hasher;
+  private final WindowedSet hashes;
+  private final LongAdder refusedAdds = new LongAdder();
+
+  private SlidingWindowFilter(KeyHasher hasher, WindowedSet hashes) {
+    this.hasher = hasher;
+    this.hashes = hashes;
+  }
+
+  /**
+   * A filter of the last so many stored keys.
+   *
+   * @throws IllegalArgumentException as {@link Builder#build} does
+   */
+  public static SlidingWindowFilter ofLast(long keys, double falsePositiveRate) {
+    return builder().window(keys).falsePositiveRate(falsePositiveRate).build();
+  }
+
+  /** A filter of the keys stored within the last so much time, by the system clock. */
+  public static SlidingWindowFilter ofLast(Duration window, double falsePositiveRate) {
+    return builder().window(window).falsePositiveRate(falsePositiveRate).build();
+  }
+
+  /** A builder, which needs a window. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Reads a filter, leaving the stream open just after its last byte. Keys keep their ages. A
+   * window that ran on a clock goes on by the system clock, so time spent on disk counts.
+   *
+   * @throws IOException if the bytes are truncated, altered or not such a filter, naming the cause
+   */
+  public static SlidingWindowFilter readFrom(InputStream in) throws IOException {
+    return readFrom(in, InstantSource.system());
+  }
+
+  /** As {@link #readFrom(InputStream)}, with the clock to use if the window runs on one. */
+  public static SlidingWindowFilter readFrom(InputStream in, InstantSource clock)
+      throws IOException {
+    return ContainerReader.read(in, reader -> decode(reader, clock));
+  }
+
+  /** As {@link #readFrom(InputStream)}, from a file. */
+  public static SlidingWindowFilter load(Path file) throws IOException {
+    return load(file, InstantSource.system());
+  }
+
+  /** As {@link #readFrom(InputStream, InstantSource)}, from a file. */
+  public static SlidingWindowFilter load(Path file, InstantSource clock) throws IOException {
+    return ContainerReader.load(file, reader -> decode(reader, clock));
+  }
+
+  static SlidingWindowFilter decode(ContainerReader reader, InstantSource clock)
+      throws IOException {
+    reader.header().require(Kind.SLIDING_WINDOW);
+    return new SlidingWindowFilter(
+        KeyHasher.of(reader.header()), WindowCodec.read(reader, Objects.requireNonNull(clock)));
+  }
+
+  /**
+   * Stores the key unless it may be in the window already. True proves that it was not and is now
+   * stored; of several threads that race on one key, at most one gets true. False means a repeat
+   * or, with a chance of at most the rate, a new key.
+   *
+   * @throws FilterFullException if a time window holds all that a 64-bit hash serves at its rate
+   * @throws IllegalStateException if an event-time window has not been {@linkplain #advanceTo told}
+   *     the time
+   */
+  public boolean addIfAbsent(long key) {
+    return addIfAbsentHash(hasher.hash(key));
+  }
+
+  /** As {@link #addIfAbsent(long)}, for a text. */
+  public boolean addIfAbsent(CharSequence key) {
+    return addIfAbsentHash(hasher.hash(key));
+  }
+
+  /** As {@link #addIfAbsent(long)}, for bytes. */
+  public boolean addIfAbsent(byte[] key) {
+    return addIfAbsentHash(hasher.hash(key));
+  }
+
+  /** As {@link #addIfAbsent(long)}, for a range of bytes. */
+  public boolean addIfAbsent(byte[] key, int offset, int length) {
+    return addIfAbsentHash(hasher.hash(key, offset, length));
+  }
+
+  /** As {@link #addIfAbsent(long)}, for a key of any type. */
+  public <T> boolean addIfAbsent(T key, KeyEncoder<? super T> encoder) {
+    return addIfAbsentHash(hasher.hash(encoder.encode(key)));
+  }
+
+  /** As {@link #addIfAbsent(long)}, for a hash from {@link #hasher()}. */
+  public boolean addIfAbsentHash(long hash) {
+    if (usesEventTime() && !hashes.hasTime()) {
+      throw new IllegalStateException(
+          "the window has no time yet: give the key a timestamp, or call advanceTo first");
+    }
+    return isNew(hashes.add(hash));
+  }
+
+  /**
+   * As {@link #addIfAbsent(long)}, for an event. The key's age runs from its timestamp or, if that
+   * is late, from the window's present time. A timestamp never moves the window.
+   *
+   * @throws IllegalStateException unless the filter was built for {@linkplain Builder#eventTime
+   *     event time}
+   */
+  public boolean addIfAbsent(long key, Instant timestamp) {
+    return addIfAbsentHash(hasher.hash(key), timestamp);
+  }
+
+  /** As {@link #addIfAbsent(long, Instant)}, for a text. */
+  public boolean addIfAbsent(CharSequence key, Instant timestamp) {
+    return addIfAbsentHash(hasher.hash(key), timestamp);
+  }
+
+  /** As {@link #addIfAbsent(long, Instant)}, for bytes. */
+  public boolean addIfAbsent(byte[] key, Instant timestamp) {
+    return addIfAbsentHash(hasher.hash(key), timestamp);
+  }
+
+  /** As {@link #addIfAbsent(long, Instant)}, for a hash from {@link #hasher()}. */
+  public boolean addIfAbsentHash(long hash, Instant timestamp) {
+    return isNew(hashes.add(hash, eventMillis(timestamp)));
+  }
+
+  /**
+   * Tells an event-time window the time, as a watermark does. An earlier time changes nothing.
+   *
+   * @throws IllegalStateException unless the filter was built for {@linkplain Builder#eventTime
+   *     event time}
+   */
+  public void advanceTo(Instant time) {
+    hashes.advanceTo(eventMillis(time));
+  }
+
+  /** The length of a count window; empty for a time window. */
+  public OptionalLong windowKeys() {
+    Span span = hashes.span();
+    return span.measure() == Measure.STORES ? OptionalLong.of(span.ticks()) : OptionalLong.empty();
+  }
+
+  /** The length of a time window; empty for a count window. */
+  public Optional<Duration> windowDuration() {
+    return windowKeys().isPresent()
+        ? Optional.empty()
+        : Optional.of(Duration.ofMillis(hashes.span().ticks()));
+  }
+
+  /** Whether the filter was built with {@link Builder#eventTime}. */
+  public boolean usesEventTime() {
+    return hashes.span().measure() == Measure.EVENT_TIME;
+  }
+
+  /** Whether the filter was built with {@link Builder#renewOnSighting}. */
+  public boolean renewsOnSighting() {
+    return hashes.span().renews();
+  }
+
+  @Override
+  public KeyHasher hasher() {
+    return hasher;
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return hashes.contains(hash);
+  }
+
+  /** The keys that are remembered: those in the window, and those that have only just left it. */
+  @Override
+  public long size() {
+    return hashes.usage().keys();
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return hashes.usage().bytes();
+  }
+
+  @Override
+  public double falsePositiveRate() {
+    return hashes.rate();
+  }
+
+  @Override
+  public double expectedFalsePositiveRate() {
+    return hashes.usage().rate();
+  }
+
+  /**
+   * {@inheritDoc} A count window's estimate is its length. The share of an estimate that is used
+   * allows for the keys that have only just left the window.
+   */
+  @Override
+  public FilterStats stats() {
+    Span span = hashes.span();
+    Usage usage = hashes.usage();
+    InsertCounts inserts = hashes.inserts();
+    KickCounts kicks = inserts.kicks();
+    return new FilterStats(
+        usage.keys(),
+        usage.bytes(),
+        (double) usage.keys() / usage.slots(),
+        span.expectedKeys(),
+        span.expectedKeys() == 0 ? 0 : (double) usage.keys() / span.peakKeys(),
+        false,
+        usage.tiers(),
+        hashes.rate(),
+        usage.rate(),
+        refusedAdds.sum(),
+        0,
+        inserts.growthSteps(),
+        kicks.mean(),
+        kicks.p99(),
+        kicks.longest());
+  }
+
+  /**
+   * Writes the filter and flushes, leaving the stream open. Other threads may go on writing; the
+   * result has every store and renewal that was made before this call.
+   */
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter writer = new ContainerWriter(out, hasher.header(Kind.SLIDING_WINDOW));
+    WindowCodec.write(writer, hashes);
+    writer.finish();
+  }
+
+  /** As {@link #writeTo}, replacing the file atomically and durably. */
+  public void save(Path file) throws IOException {
+    AtomicFile.replace(file, this::writeTo);
+  }
+
+  @Override
+  public String toString() {
+    String window =
+        windowDuration().map(Duration::toString).orElse(hashes.span().ticks() + " keys");
+    return "SlidingWindowFilter[window=%s, keys=%s, bytes=%s, rate=%s]"
+        .formatted(window, size(), sizeInBytes(), falsePositiveRate());
+  }
+
+  private boolean isNew(Outcome outcome) {
+    if (outcome == Outcome.NO_CAPACITY || outcome == Outcome.NO_MEMORY) {
+      refusedAdds.increment();
+      throw new FilterFullException(
+          "the window is full until keys expire: "
+              + (outcome == Outcome.NO_MEMORY
+                  ? "one of its tables has reached the largest size"
+                  : "it serves only about " + hashes.maximumKeys() + " keys at its rate"));
+    }
+    return outcome == Outcome.STORED;
+  }
+
+  private long eventMillis(Instant time) {
+    if (!usesEventTime()) {
+      throw new IllegalStateException("only a filter built with eventTime() takes timestamps");
+    }
+    return (time.isBefore(EARLIEST) ? EARLIEST : time.isAfter(LATEST) ? LATEST : time)
+        .toEpochMilli();
+  }
+
+  /** Chooses a {@link SlidingWindowFilter}'s window, source of time and rate. */
+  public static final class Builder extends FilterBuilder<Builder> {
+    private long keys;
+    private long millis;
+    private long expectedKeys;
+    private @Nullable InstantSource clock;
+    private boolean eventTime;
+    private boolean renews;
+
+    private Builder() {}
+
+    /** Remembers the last so many stored keys. The memory is taken at once. */
+    public Builder window(long keys) {
+      this.keys = checkedKeys("the window", keys);
+      return this;
+    }
+
+    /** Remembers the keys stored within so much time, rounded up to a millisecond. */
+    public Builder window(Duration length) {
+      if (length.compareTo(Duration.ofMillis(1)) < 0
+          || length.compareTo(Duration.ofMillis(Span.MAX_TICKS)) > 0) {
+        throw new IllegalArgumentException(
+            "the window must be from 1 ms to 2^60 ms, not " + length);
+      }
+      millis = length.plusNanos(999_999).toMillis();
+      return this;
+    }
+
+    /** Runs a time window on this clock, such as a {@link java.time.Clock}, not the system's. */
+    public Builder clock(InstantSource clock) {
+      this.clock = Objects.requireNonNull(clock);
+      return this;
+    }
+
+    /** Runs a time window on no clock: only {@link SlidingWindowFilter#advanceTo} moves it. */
+    public Builder eventTime() {
+      eventTime = true;
+      return this;
+    }
+
+    /**
+     * The keys that a time window usually holds. Their memory is taken at once and kept, which
+     * makes the filter smaller and faster at that size, above all for many writing threads.
+     */
+    public Builder expectedKeys(long expectedKeys) {
+      this.expectedKeys = checkedKeys("expectedKeys", expectedKeys);
+      return this;
+    }
+
+    /**
+     * Makes {@code addIfAbsent} restart the age of a key that it finds; in a count window that
+     * counts as a store. {@code mightContain} never renews.
+     */
+    public Builder renewOnSighting() {
+      renews = true;
+      return this;
+    }
+
+    /**
+     * Makes an empty filter.
+     *
+     * @throws IllegalArgumentException before allocating, if options conflict, a 64-bit hash cannot
+     *     serve that many keys at that rate, or the filter would pass the heap's limit
+     */
+    public SlidingWindowFilter build() {
+      InstantSource time = Objects.requireNonNullElse(clock, InstantSource.system());
+      return new SlidingWindowFilter(newHasher(), WindowedSet.empty(span(), rate, time));
+    }
+
+    @Override
+    Builder self() {
+      return this;
+    }
+
+    private Span span() {
+      if ((keys == 0) == (millis == 0)) {
+        throw new IllegalArgumentException("give one window: a number of keys or a duration");
+      }
+      if (keys > 0) {
+        if (clock != null || eventTime || expectedKeys > 0) {
+          throw new IllegalArgumentException(
+              "clock, eventTime and expectedKeys are for a time window, not a count of keys");
+        }
+        return new Span(Measure.STORES, keys, keys, renews);
+      }
+      if (clock != null && eventTime) {
+        throw new IllegalArgumentException("a window runs on a clock or on eventTime, not both");
+      }
+      return new Span(eventTime ? Measure.EVENT_TIME : Measure.CLOCK, millis, expectedKeys, renews);
+    }
+
+    private static long checkedKeys(String name, long keys) {
+      if (checkedPositive(name, keys) > Span.MAX_TICKS) {
+        throw new IllegalArgumentException(name + " must be at most 2^60 keys, not " + keys);
+      }
+      return keys;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.brood.internal.window;
+
+/**
+ * A window cut into epochs of a tenth of its length. A tick is one store, or one millisecond. A key
+ * is live through the {@link #keptEpochs} that follow its own, so it outlasts the window by about
+ * one epoch at most. All of this is part of the file format.
+ *
+ * @param expectedKeys the keys within one window, or 0 if unknown
+ */
+public record Span(Measure measure, long ticks, long expectedKeys, boolean renews) {
+  /** Ticks are clamped to this either way, so that no difference of two epochs overflows. */
+  public static final long MAX_TICKS = 1L << 60;
+
+  /** The epoch of a time window that has not been told the time. */
+  static final long NEVER = -2 * MAX_TICKS;
+
+  private static final int EPOCHS = 10;
+
+  /** What moves a window. The ids are part of the format. */
+  public enum Measure {
+    STORES(0),
+    CLOCK(1),
+    EVENT_TIME(2);
+
+    final int id;
+
+    Measure(int id) {
+      this.id = id;
+    }
+  }
+
+  /** The most keys that are live when the expected ones are within the window. */
+  public long peakKeys() {
+    return measure == Measure.STORES
+        ? (keptEpochs() + 1) * epochTicks()
+        : expectedKeys + expectedKeys / EPOCHS;
+  }
+
+  long epochTicks() {
+    return (ticks + EPOCHS - 1) / EPOCHS;
+  }
+
+  int keptEpochs() {
+    // The last W stores are up to W - 1 ticks apart; two readings of a clock within W, up to W.
+    long oldestAge = measure == Measure.STORES ? ticks - 1 : ticks;
+    return (int) ((oldestAge + epochTicks() - 1) / epochTicks());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.brood.window;
+
+import static dev.brood.testing.Filters.assertFinds;
+import static dev.brood.window.Windows.assertForgot;
+import static dev.brood.window.Windows.bytesOf;
+import static dev.brood.window.Windows.offer;
+import static dev.brood.window.Windows.seeded;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.brood.CuckooFilter;
+import dev.brood.KeyRules;
+import dev.brood.ReadableFilter;
+import dev.brood.SlidingWindowFilter;
+import dev.brood.window.Windows.SetClock;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WindowFileTest {
+  private final SetClock clock = new SetClock();
+
+  @TempDir Path folder;
+
+  /** A window of 100 at 1e-9 with seed 1, given the numbers 0 to 249. */
+  @Test
+  void goldenCountWindowKeepsItsAges() throws IOException {
+    SlidingWindowFilter filter = golden("count-v1.brood");
+    assertThat(filter.windowKeys()).hasValue(100);
+    assertThat(filter.falsePositiveRate()).isEqualTo(1e-9);
+    assertForgot(filter, 0, 140);
+    assertFinds(filter, 140, 250);
+    offer(filter, 250, 300);
+    assertForgot(filter, 0, 190);
+    assertFinds(filter, 190, 300);
+  }
+
+  /**
+   * A renewing event-time window of 1 s at 1e-9 with seed 1 and an estimate of 20, at time 0 given
+   * each number from 0 to 299 at ten times as many milliseconds: two tiers, and early keys.
+   */
+  @Test
+  void goldenTimeWindowKeepsItsAges() throws IOException {
+    SlidingWindowFilter filter = golden("event-time-v1.brood");
+    assertThat(filter.windowDuration()).hasValue(Duration.ofSeconds(1));
+    assertThat(filter.usesEventTime()).isTrue();
+    assertThat(filter.renewsOnSighting()).isTrue();
+    assertThat(filter.stats().tiers()).isEqualTo(2);
+    for (int oldest = 0; oldest <= 300; oldest += 10) {
+      filter.advanceTo(Instant.ofEpochMilli(1_000 + 10L * oldest));
+      assertForgot(filter, 0, oldest);
+      assertFinds(filter, oldest, 300);
+    }
+  }
+
+  @Test
+  void timeOnDiskCounts() throws IOException {
+    Path file = folder.resolve("seen.brood");
+    SlidingWindowFilter filter = seeded(1e-9).window(Duration.ofSeconds(1)).clock(clock).build();
+    offer(filter, 0, 100);
+    clock.millis = 600;
+    offer(filter, 100, 200);
+    filter.save(file);
+    clock.millis = 1_500;
+    SlidingWindowFilter loaded = SlidingWindowFilter.load(file, clock);
+    assertForgot(loaded, 0, 100);
+    assertFinds(loaded, 100, 200);
+    assertThat(SlidingWindowFilter.load(file).size()).isZero();
+  }
+
+  @Test
+  void opensAsAReadableFilterWithItsKeyRules() throws IOException {
+    Path file = folder.resolve("seen.brood");
+    SlidingWindowFilter filter = seeded(1e-9).window(10).keyRules(new KeyRules(true, true)).build();
+    filter.addIfAbsent("Key");
+    filter.save(file);
+    assertThat(ReadableFilter.open(file).mightContain(" KEY ")).isTrue();
+    assertThatIOException()
+        .isThrownBy(() -> CuckooFilter.load(file))
+        .withMessageContaining("holds a sliding-window filter");
+  }
+
+  @Test
+  void refusesEveryTruncationAndChangedByte() throws IOException {
+    SlidingWindowFilter filter = seeded(0.01).window(Duration.ofSeconds(1)).eventTime().build();
+    filter.advanceTo(Instant.EPOCH);
+    LongStream.range(0, 30).forEach(key -> filter.addIfAbsent(key, Instant.ofEpochMilli(50 * key)));
+    byte[] whole = bytesOf(filter);
+    for (int i = 0; i < whole.length; i++) {
+      byte[] changed = whole.clone();
+      changed[i] ^= 0x10;
+      for (byte[] bad : new byte[][] {Arrays.copyOf(whole, i), changed}) {
+        assertThatIOException()
+            .isThrownBy(() -> SlidingWindowFilter.readFrom(new ByteArrayInputStream(bad)));
+      }
+    }
+  }
+
+  private static SlidingWindowFilter golden(String name) throws IOException {
+    try (InputStream in = WindowFileTest.class.getResourceAsStream(name)) {
+      return SlidingWindowFilter.readFrom(in);
+    }
+  }
+}
