@@ -2,6 +2,7 @@ package dev.brood.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.brood.cli.dedup.DedupCommand;
 import dev.brood.cli.filter.AddCommand;
 import dev.brood.cli.filter.BuildCommand;
 import dev.brood.cli.filter.CheckCommand;
@@ -55,6 +56,7 @@ public final class Brood implements Streams.Source {
     commands.put("remove", RemoveCommand.class);
     commands.put("merge", MergeCommand.class);
     commands.put("info", InfoCommand.class);
+    commands.put("dedup", DedupCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
   }

@@ -16,8 +16,6 @@ public final class Batch {
   /** Small enough to stay in a core's cache from the read to the write. */
   static final int TARGET_BYTES = 256 << 10;
 
-  private static final int NO_KEY = -1;
-
   byte[] text = new byte[TARGET_BYTES];
   int textLength;
   int[] starts = new int[0];
@@ -25,6 +23,9 @@ public final class Batch {
   byte @Nullable [] header;
   int lines;
   int emptyKeys;
+
+  /** If not 0, the text up to here that is in no record is keyless records, to be printed. */
+  int keylessEnd;
 
   private int size;
   private int[] keyStarts = new int[0];
@@ -40,11 +41,6 @@ public final class Batch {
   /** The number of records. */
   public int size() {
     return size;
-  }
-
-  /** False for a record whose key field is empty, which only {@code dedup} is given. */
-  public boolean hasKey(int record) {
-    return keyLengths[record] != NO_KEY;
   }
 
   public byte[] keyBytes() {
@@ -90,6 +86,7 @@ public final class Batch {
     size = 0;
     lines = 0;
     emptyKeys = 0;
+    keylessEnd = 0;
     header = null;
     keysInText = true;
   }
@@ -118,11 +115,11 @@ public final class Batch {
     fieldsLength += key.length;
   }
 
-  /** Counts a record whose key field is empty, and adds it if such records are kept. */
-  void addKeyless(int start, int end, Blanks blanks) {
+  /** Counts a record whose key field is empty, which no step but the printer sees. */
+  void addKeyless(int end, Blanks blanks) {
     emptyKeys++;
     if (blanks == Blanks.KEEP) {
-      add(start, end, 0, NO_KEY);
+      keylessEnd = end;
     }
   }
 

@@ -98,7 +98,7 @@ final class LineSource implements RecordSource {
     if (!Blanks.isBlank(batch.text, start, jsonEnd)) {
       byte[] key = field.read(batch.text, start, jsonEnd, batch.lines);
       if (Blanks.isBlank(key, 0, key.length)) {
-        batch.addKeyless(start, end, blanks);
+        batch.addKeyless(end, blanks);
       } else {
         batch.addRecord(start, end, key);
       }

@@ -18,7 +18,7 @@ public final class RecordPrinter implements Step {
     this.out = out;
   }
 
-  /** The number of records printed, headers aside. */
+  /** The number of records printed, headers and keyless ones aside. */
   public long printed() {
     return printed;
   }
@@ -31,16 +31,24 @@ public final class RecordPrinter implements Step {
     boolean[] selected = batch.selected();
     int length = 0;
     int count = 0;
+    int previousEnd = 0;
     for (int i = 0; i < batch.size(); i++) {
-      if (selected[i]) {
-        int bytes = batch.ends[i] - batch.starts[i];
-        System.arraycopy(batch.text, batch.starts[i], batch.text, length, bytes);
-        length += bytes;
-        count++;
-      }
+      int from = batch.keylessEnd > 0 ? previousEnd : batch.starts[i];
+      length = move(batch.text, from, selected[i] ? batch.ends[i] : batch.starts[i], length);
+      count += selected[i] ? 1 : 0;
+      previousEnd = batch.ends[i];
     }
+    length = move(batch.text, previousEnd, batch.keylessEnd, length);
     out.write(batch.text, 0, length);
     printed += count;
+  }
+
+  private static int move(byte[] text, int from, int to, int destination) {
+    if (to <= from) {
+      return destination;
+    }
+    System.arraycopy(text, from, text, destination, to - from);
+    return destination + to - from;
   }
 
   private void printIfNew(byte[] header) throws IOException {

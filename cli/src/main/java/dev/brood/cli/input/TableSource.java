@@ -82,7 +82,7 @@ final class TableSource implements RecordSource {
     batch.appendText(text, text.length);
     byte[] key = cells[layout.keyColumn()].replace("\r\n", "\n").getBytes(ISO_8859_1);
     if (Blanks.isBlank(key, 0, key.length)) {
-      batch.addKeyless(start, batch.textLength, blanks);
+      batch.addKeyless(batch.textLength, blanks);
     } else {
       batch.addRecord(start, batch.textLength, key);
     }

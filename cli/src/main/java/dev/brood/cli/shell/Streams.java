@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A command's standard streams. Data goes to {@code out}, which is not buffered. */
@@ -24,6 +25,22 @@ public record Streams(InputStream in, OutputStream out, PrintStream err) {
         new FileInputStream(FileDescriptor.in),
         new StandardOutput(),
         new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+  }
+
+  /** Whether written data has arrived, in a file or on a terminal, rather than waits in a pipe. */
+  public boolean outIsFinal() {
+    return outIsFile() || (out instanceof StandardOutput && isTerminal("stdout"));
+  }
+
+  /** Makes what was written survive a loss of power, if it went to a file. */
+  public void forceOut() throws IOException {
+    if (outIsFile()) {
+      FileDescriptor.out.sync();
+    }
+  }
+
+  private boolean outIsFile() {
+    return out instanceof StandardOutput && Files.isRegularFile(Path.of("/dev/stdout"));
   }
 
   /**

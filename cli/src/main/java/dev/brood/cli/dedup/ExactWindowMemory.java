@@ -1,0 +1,120 @@
+package dev.brood.cli.dedup;
+
+import dev.brood.cli.input.Batch;
+import dev.brood.exact.ExactSet;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.LongBuffer;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The digests of the lines in a window: a set, and a queue that says which leaves next.
+ *
+ * <p>An entry of the queue is a tick, then the digest's high and low halves. A tick is a time in
+ * milliseconds or the number of lines printed, and never goes back. The queue is a chain of
+ * buffers, each holding entries from its position to its limit, and none empty.
+ */
+final class ExactWindowMemory implements Memory {
+  private static final int ENTRY_LONGS = 3;
+  private static final int BUFFER_LONGS = ENTRY_LONGS << 10;
+
+  private final Digester digester;
+  private final Window window;
+  private final InstantSource clock;
+  private final ExactSet digests = ExactSet.create();
+  private final Deque<LongBuffer> queue = new ArrayDeque<>();
+  private long now;
+
+  ExactWindowMemory(Digester digester, Window window, InstantSource clock) {
+    this.digester = digester;
+    this.window = window;
+    this.clock = clock;
+  }
+
+  @Override
+  public void hash(Batch batch) {
+    digester.digest(batch);
+  }
+
+  @Override
+  public void selectNew(Batch batch) {
+    if (window.millis() > 0) {
+      now = Math.max(now, clock.millis());
+      forgetBefore(now - window.millis());
+      shrinkAfterBurst();
+    }
+    long[] halves = batch.hashes();
+    for (int i = 0; i < batch.size(); i++) {
+      batch.selected()[i] = addIfAbsent(halves[2 * i], halves[2 * i + 1]);
+    }
+  }
+
+  private boolean addIfAbsent(long high, long low) {
+    if (!digests.add(high, low)) {
+      return false;
+    }
+    enqueue(high, low);
+    if (window.lines() > 0) {
+      forgetBefore(++now - window.lines());
+    }
+    return true;
+  }
+
+  private void enqueue(long high, long low) {
+    if (queue.isEmpty() || queue.getLast().limit() == BUFFER_LONGS) {
+      queue.add(LongBuffer.allocate(BUFFER_LONGS).limit(0));
+    }
+    LongBuffer last = queue.getLast();
+    int at = last.limit();
+    last.limit(at + ENTRY_LONGS).put(at, now).put(at + 1, high).put(at + 2, low);
+  }
+
+  private void forgetBefore(long tick) {
+    for (LongBuffer first; (first = queue.peek()) != null && first.get(first.position()) < tick; ) {
+      first.position(first.position() + 1);
+      digests.remove(first.get(), first.get());
+      if (!first.hasRemaining()) {
+        queue.remove();
+      }
+    }
+  }
+
+  private void shrinkAfterBurst() {
+    if (digests.slots() > 8 * digests.size() + BUFFER_LONGS) {
+      digests.clear();
+      for (LongBuffer entries : queue) {
+        for (int at = entries.position(); at < entries.limit(); at += ENTRY_LONGS) {
+          digests.add(entries.get(at + 1), entries.get(at + 2));
+        }
+      }
+    }
+  }
+
+  @Override
+  public void writeTo(DataOutputStream out) throws IOException {
+    out.writeLong(digester.seed);
+    out.writeLong(digests.size());
+    for (LongBuffer entries : queue) {
+      for (int at = entries.position(); at < entries.limit(); at++) {
+        out.writeLong(entries.get(at));
+      }
+    }
+    out.writeLong(now);
+  }
+
+  /** Reads what {@link #writeTo} wrote after the seed. */
+  Memory readEntries(DataInputStream in) throws IOException {
+    for (long left = in.readLong(); left > 0; left--) {
+      now = in.readLong();
+      long high = in.readLong();
+      long low = in.readLong();
+      digests.add(high, low);
+      enqueue(high, low);
+    }
+    now = in.readLong();
+    return this;
+  }
+}

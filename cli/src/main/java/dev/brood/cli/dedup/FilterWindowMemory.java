@@ -1,0 +1,47 @@
+package dev.brood.cli.dedup;
+
+import dev.brood.SlidingWindowFilter;
+import dev.brood.cli.input.Batch;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/** A filter of the lines in a window. */
+record FilterWindowMemory(SlidingWindowFilter filter) implements Memory {
+  static Memory create(Settings settings, long expectedLines, InstantSource clock) {
+    SlidingWindowFilter.Builder builder =
+        SlidingWindowFilter.builder().falsePositiveRate(settings.rate()).keyRules(settings.rules());
+    if (settings.window().lines() > 0) {
+      builder.window(settings.window().lines());
+    } else {
+      builder.window(Duration.ofMillis(settings.window().millis())).clock(clock);
+      if (expectedLines > 0) {
+        builder.expectedKeys(expectedLines);
+      }
+    }
+    return new FilterWindowMemory(builder.build());
+  }
+
+  static Memory readFrom(InputStream in, InstantSource clock) throws IOException {
+    return new FilterWindowMemory(SlidingWindowFilter.readFrom(in, clock));
+  }
+
+  @Override
+  public void hash(Batch batch) {
+    batch.hashKeys(filter.hasher());
+  }
+
+  @Override
+  public void selectNew(Batch batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      batch.selected()[i] = filter.addIfAbsentHash(batch.hashes()[i]);
+    }
+  }
+
+  @Override
+  public void writeTo(DataOutputStream out) throws IOException {
+    filter.writeTo(out);
+  }
+}
