@@ -7,6 +7,7 @@ module dev.brood {
   requires static org.jspecify;
 
   exports dev.brood;
+  exports dev.brood.guard;
   exports dev.brood.exact;
   exports dev.brood.io;
 }

@@ -1,0 +1,149 @@
+package dev.brood.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.brood.testing.Rates;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GuardTest extends GuardFixture {
+  @Test
+  void skipsTheStoreForAbsentKeysAndObservesTheRate() throws SQLException {
+    assertThat(guard.stats().observedFalsePositiveRate()).isZero();
+    assertThat(guard.get(7L)).contains("loaded");
+    for (long key = KEYS; key < KEYS + 20_000; key++) {
+      assertThat(guard.get(key)).isEmpty();
+    }
+
+    GuardStats stats = guard.stats();
+    assertThat(stats.foundLookups()).isOne();
+    assertThat(stats.falsePositives()).isEqualTo(store.lookups.get() - 1);
+    assertThat(stats.skippedLookups()).isEqualTo(20_000 - stats.falsePositives());
+    assertThat(stats.observedFalsePositiveRate()).isEqualTo(stats.falsePositives() / 20_000.0);
+    double expected = stats.filter().orElseThrow().expectedFalsePositiveRate();
+    assertThat(expected).isLessThan(stats.falsePositiveRate());
+    Rates.assertNear(stats.falsePositives(), 20_000, expected);
+  }
+
+  @Test
+  void passesLookupsOnUntilAFilterIsReady() throws SQLException {
+    guard = Guard.create(store, DIGITS, RATE);
+    guard.put(-1L, "early");
+    guard.delete(0L);
+
+    assertThat(guard.isReady()).isFalse();
+    assertThat(guard.get(-1L)).contains("early");
+    assertThat(guard.get(0L)).isEmpty();
+    assertThat(guard.stats().unfilteredLookups()).isEqualTo(2);
+    assertThatIllegalStateException().isThrownBy(guard::audit).withMessageContaining("rebuild");
+
+    guard.rebuild();
+    assertThat(guard.isReady()).isTrue();
+    assertFindsEveryStoredKey();
+  }
+
+  @Test
+  void writingAKeyAgainPilesUpNoCopies() throws SQLException {
+    for (int i = 0; i < 100; i++) {
+      assertThat(guard.put(-1L, "take " + i)).isEqualTo(i == 0);
+    }
+    assertThat(guard.get(-1L)).contains("take 99");
+    assertThat(copies()).isEqualTo(KEYS + 1);
+
+    assertThat(guard.delete(-1L)).isTrue();
+    assertThat(copies()).isEqualTo(KEYS);
+  }
+
+  @Test
+  void deletingAFalsePositiveRemovesNothing() throws SQLException {
+    assertThat(guard.delete(absentKey(KEYS, true))).isFalse();
+
+    assertThat(copies()).isEqualTo(KEYS);
+    assertFindsEveryStoredKey();
+  }
+
+  @Test
+  void aNewKeyThatLooksHeldGetsItsOwnCopy() throws SQLException {
+    long lookalike = absentKey(KEYS, true);
+    guard.put(lookalike, "new");
+    for (long key = 0; key < KEYS; key++) {
+      guard.delete(key);
+    }
+
+    assertThat(guard.get(lookalike)).contains("new");
+  }
+
+  @Test
+  void aKeyIsFoundFromTheMomentItCommits() throws SQLException {
+    long key = absentKey(KEYS, false);
+    store.afterWrite = written -> assertThat(guard.get(written)).contains("new");
+
+    assertThat(guard.put(key, "new")).isTrue();
+  }
+
+  @Test
+  void anAuditReportsAndCoversKeysWrittenAroundTheGuard() throws SQLException {
+    assertThat(guard.audit()).isEmpty();
+    long first = absentKey(KEYS, false);
+    long second = absentKey(first + 1, false);
+    store.insert(first, "around");
+    store.insert(second, "around");
+
+    List<Long> lacking = guard.audit();
+
+    // The first, once covered, may make the second a false positive.
+    assertThat(lacking).startsWith(first).isSubsetOf(first, second);
+    assertThat(guard.stats().bypassedKeys()).isEqualTo(lacking.size());
+    assertFindsEveryStoredKey();
+    assertThat(guard.audit()).isEmpty();
+  }
+
+  @Test
+  void anAuditDoesNotReportKeysDeletedWhileItRuns() throws SQLException {
+    store.afterScanning = key -> guard.delete(key + 1);
+
+    assertThat(guard.audit()).isEmpty();
+  }
+
+  @Test
+  void onceAWriteAroundTheGuardIsKnownNoDeleteHidesAKey() throws SQLException {
+    store.load(KEYS, 2 * KEYS);
+    assertThat(guard.audit()).isNotEmpty();
+    for (long key = KEYS; key < 2 * KEYS; key++) {
+      guard.delete(key);
+    }
+    assertFindsEveryStoredKey();
+
+    guard.rebuild();
+    guard.delete(0L);
+    assertThat(copies()).isEqualTo(KEYS - 1);
+  }
+
+  @Test
+  void writesNoticeKeysThatWentAroundTheGuard() throws SQLException {
+    long deleted = absentKey(KEYS, false);
+    long replaced = absentKey(deleted + 1, false);
+    store.insert(deleted, "around");
+    store.insert(replaced, "around");
+
+    assertThat(guard.delete(deleted)).isTrue();
+    assertThat(guard.put(replaced, "through")).isFalse();
+
+    assertThat(guard.stats().bypassedKeys()).isEqualTo(2);
+    assertThat(guard.get(replaced)).contains("through");
+  }
+
+  @Test
+  void refusesBadSettings() {
+    assertThatIllegalArgumentException().isThrownBy(() -> Guard.create(store, DIGITS, 0));
+    for (Duration settleTime : List.of(Duration.ofSeconds(-1), Duration.ofDays(366))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Guard.create(store, DIGITS, RATE, settleTime))
+          .withMessageContaining("settleTime");
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.brood.guard;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.h2.jdbcx.JdbcConnectionPool;
+
+/** A table in an embedded H2 database, with hooks at which a test acts or throws. */
+final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable {
+  private static final int PAGE = 100;
+
+  /** Called with a key; it may throw to inject a fault. */
+  interface Hook {
+    Hook NONE = key -> {};
+
+    void at(long key) throws SQLException;
+  }
+
+  final AtomicLong lookups = new AtomicLong();
+  volatile Hook beforeWrite = Hook.NONE;
+  volatile Hook afterWrite = Hook.NONE;
+  volatile Hook afterScanning = Hook.NONE;
+
+  private final JdbcConnectionPool pool =
+      JdbcConnectionPool.create("jdbc:h2:mem:" + UUID.randomUUID(), "", "");
+
+  SqlStore() throws SQLException {
+    pool.setMaxConnections(32);
+    update("CREATE TABLE item (id BIGINT PRIMARY KEY, text VARCHAR)");
+    update("CREATE SEQUENCE changes");
+  }
+
+  /** Inserts the keys from the first to just before the second, around any guard. */
+  void load(long from, long to) throws SQLException {
+    change("INSERT INTO item SELECT x, 'loaded' FROM SYSTEM_RANGE(?, ?)", from, to - 1);
+  }
+
+  String version() throws SQLException {
+    return query("SELECT base_value FROM information_schema.sequences").get(0);
+  }
+
+  @Override
+  public Optional<String> lookup(Long key) throws SQLException {
+    lookups.incrementAndGet();
+    return query("SELECT text FROM item WHERE id = ?", key).stream().findFirst();
+  }
+
+  @Override
+  public boolean insert(Long key, String value) throws SQLException {
+    beforeWrite.at(key);
+    boolean isNew = change("UPDATE item SET text = ? WHERE id = ?", value, key) == 0;
+    if (isNew) {
+      change("INSERT INTO item VALUES (?, ?)", key, value);
+    }
+    afterWrite.at(key);
+    return isNew;
+  }
+
+  @Override
+  public boolean delete(Long key) throws SQLException {
+    beforeWrite.at(key);
+    boolean deleted = change("DELETE FROM item WHERE id = ?", key) > 0;
+    afterWrite.at(key);
+    return deleted;
+  }
+
+  /** Reads a page at a time in key order, so it sees some concurrent writes and misses others. */
+  @Override
+  public void scan(Consumer<? super Long> action) throws SQLException {
+    long last = Long.MIN_VALUE;
+    List<String> page;
+    do {
+      page = query("SELECT id FROM item WHERE id > ? ORDER BY id LIMIT " + PAGE, last);
+      for (String id : page) {
+        last = Long.parseLong(id);
+        action.accept(last);
+        afterScanning.at(last);
+      }
+    } while (page.size() == PAGE);
+  }
+
+  @Override
+  public long count() throws SQLException {
+    return Long.parseLong(query("SELECT COUNT(*) FROM item").get(0));
+  }
+
+  @Override
+  public void close() {
+    pool.dispose();
+  }
+
+  private int change(String sql, Object... parameters) throws SQLException {
+    query("VALUES NEXT VALUE FOR changes");
+    return update(sql, parameters);
+  }
+
+  private int update(String sql, Object... parameters) throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      return prepare(connection, sql, parameters).executeUpdate();
+    }
+  }
+
+  private List<String> query(String sql, Object... parameters) throws SQLException {
+    try (Connection connection = pool.getConnection();
+        ResultSet rows = prepare(connection, sql, parameters).executeQuery()) {
+      List<String> column = new ArrayList<>();
+      while (rows.next()) {
+        column.add(rows.getString(1));
+      }
+      return column;
+    }
+  }
+
+  private static PreparedStatement prepare(Connection connection, String sql, Object... parameters)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+}
