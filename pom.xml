@@ -13,6 +13,7 @@
 
   <modules>
     <module>core</module>
+    <module>micrometer</module>
     <module>charts</module>
     <module>cli</module>
   </modules>
@@ -42,6 +43,11 @@
         <groupId>com.dynatrace.hash4j</groupId>
         <artifactId>hash4j</artifactId>
         <version>0.31.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
