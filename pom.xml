@@ -16,6 +16,7 @@
     <module>micrometer</module>
     <module>charts</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

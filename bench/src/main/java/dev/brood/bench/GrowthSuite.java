@@ -1,0 +1,141 @@
+package dev.brood.bench;
+
+import static dev.brood.bench.LibraryTargets.SINGLE;
+import static dev.brood.bench.contender.Entrant.BROOD;
+import static dev.brood.bench.contender.Entrant.GROWN;
+import static dev.brood.bench.contender.Entrant.GUAVA;
+import static dev.brood.bench.contender.Entrant.NO_ESTIMATE;
+import static dev.brood.bench.measure.Operation.ADD;
+import static dev.brood.bench.measure.Operation.BATCH_HALF;
+import static dev.brood.bench.measure.Operation.LOOKUP_ABSENT;
+import static dev.brood.bench.measure.Operation.LOOKUP_HALF;
+import static dev.brood.bench.measure.Operation.LOOKUP_STORED;
+
+import dev.brood.CuckooFilter;
+import dev.brood.bench.contender.Contender;
+import dev.brood.bench.contender.Entrant;
+import dev.brood.bench.contender.Neighbours;
+import dev.brood.bench.measure.Bulk;
+import dev.brood.bench.measure.Case;
+import dev.brood.bench.measure.Contest;
+import dev.brood.bench.measure.Figures;
+import dev.brood.bench.measure.Operation;
+import dev.brood.bench.report.Page;
+import dev.brood.bench.report.Tables;
+import dev.brood.bench.report.Targets;
+import dev.brood.charts.Axis;
+import dev.brood.charts.Chart;
+import dev.brood.charts.Point;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** What growing costs: in time beside filters made for their size, and in space and rate. */
+final class GrowthSuite {
+  private static final int STEPS_PER_DECADE = 20;
+
+  private final Run run;
+  private final int keys;
+  private final int lastPowerOfTen;
+  private final Figures figures = new Figures();
+
+  private record Step(long keys, double bits, double rate, double expectedRate) {}
+
+  GrowthSuite(Run run) {
+    this.run = run;
+    keys = run.quick() ? 1_000_000 : 20_000_000;
+    lastPowerOfTen = run.quick() ? 6 : 8;
+  }
+
+  void measureAndReport() throws IOException {
+    List<Case> cases = new ArrayList<>(List.of(new Case(GUAVA, keys, ADD, 1)));
+    for (Entrant entrant : List.of(BROOD, NO_ESTIMATE, GROWN)) {
+      for (Operation operation :
+          List.of(LOOKUP_ABSENT, LOOKUP_HALF, LOOKUP_STORED, BATCH_HALF, ADD)) {
+        cases.add(new Case(entrant, keys, operation, 1));
+      }
+    }
+    Neighbours.exercise();
+    Contest.run(cases, run.effort(), figures);
+    List<Step> steps = grow();
+
+    Page page = new Page("Growth", run.command("growth"));
+    page.heading("Targets");
+    page.paragraph("At 0.1%. " + LibraryTargets.THREE_FIGURES);
+    targets(steps).appendTo(page);
+    page.heading("Space and rate with no estimate");
+    draw(page, steps);
+    new Tables(figures, cases, keys).appendTimes(page);
+    run.output().write("growth", page);
+  }
+
+  private List<Step> grow() {
+    System.err.println("growing to 10^" + lastPowerOfTen + " keys");
+    CuckooFilter filter = CuckooFilter.builder().falsePositiveRate(Contender.RATE).build();
+    List<Step> steps = new ArrayList<>();
+    for (int step = 4 * STEPS_PER_DECADE; step <= lastPowerOfTen * STEPS_PER_DECADE; step++) {
+      long size = Math.round(Math.pow(10, (double) step / STEPS_PER_DECADE));
+      Bulk.fillTo(filter, size);
+      double rate = Bulk.lookUp(filter, 0, run.effort().probes() / 2).shareOfYes();
+      double bits = 8.0 * filter.sizeInBytes() / size;
+      steps.add(new Step(size, bits, rate, filter.expectedFalsePositiveRate()));
+    }
+    return steps;
+  }
+
+  private Targets targets(List<Step> steps) {
+    DoubleSummaryStatistics bits = steps.stream().mapToDouble(Step::bits).summaryStatistics();
+    double worstRate = steps.stream().mapToDouble(Step::rate).max().orElseThrow();
+    double sampling = 4 / Math.sqrt(Contender.RATE * run.effort().probes() / 2);
+    String sizes = " from 10^4 to 10^" + lastPowerOfTen + " keys";
+    Targets targets = new Targets();
+    targets.atLeast(
+        "Filling from empty at least as fast as filling a right-sized Guava filter",
+        1,
+        LibraryTargets.ratios(figures, keys, GUAVA, List.of(ADD), NO_ESTIMATE, List.of(ADD)));
+    targets.atMost(
+        "After growing 10,000-fold, a lookup takes at most 3 times that of a filter made for the size",
+        3,
+        LibraryTargets.ratios(figures, keys, GROWN, SINGLE, BROOD, SINGLE));
+    targets.atMost("At most 22 bits a key on average" + sizes, 22, bits.getAverage());
+    targets.atMost("Never over 32 bits a key" + sizes, 32, bits.getMax());
+    targets.atMost(
+        "The rate holds at every size, within four standard errors (worst measured over asked)",
+        1 + sampling,
+        worstRate / Contender.RATE);
+    return targets;
+  }
+
+  private void draw(Page page, List<Step> steps) throws IOException {
+    Axis size = Axis.log("keys");
+    Chart bits =
+        new Chart(
+                "Space while growing with no estimate, at 0.1%",
+                size, Axis.linear("bits a key").fromZero())
+            .line("growing", points(steps, Step::bits))
+            .dashed("made for that size", points(steps, GrowthSuite::bitsIfMadeFor));
+    run.output().draw(page, "Bits a key against size", "growth-bits", bits);
+    Chart rate =
+        new Chart(
+                "False-positive rate while growing with no estimate",
+                size,
+                Axis.linear("rate").fromZero().percent())
+            .line("expected", points(steps, Step::expectedRate))
+            .scatter("measured", points(steps, Step::rate))
+            .dashed("asked for", points(steps, step -> Contender.RATE));
+    run.output().draw(page, "Measured rate against size", "growth-rate", rate);
+  }
+
+  private static double bitsIfMadeFor(Step step) {
+    CuckooFilter.Builder builder = CuckooFilter.builder().falsePositiveRate(Contender.RATE);
+    return 8.0 * builder.expectedKeys(step.keys()).sizeInBytes() / step.keys();
+  }
+
+  private static List<Point> points(List<Step> steps, ToDoubleFunction<Step> y) {
+    return steps.stream()
+        .map(step -> new Point((double) step.keys(), y.applyAsDouble(step)))
+        .toList();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.brood.bench.contender;
+
+/**
+ * A filter under measurement. Each call works through an array one key at a time, and each class
+ * has its own copy of these loops on purpose: a shared loop would call all filters from one place,
+ * and the compiler would inline none of them.
+ */
+public interface Contender {
+  /** The false-positive rate asked of each filter that takes one. */
+  double RATE = 0.001;
+
+  /** Returns how many answers were yes. */
+  int lookUp(long[] keys);
+
+  int lookUp(String[] keys);
+
+  void add(long[] keys);
+
+  void add(String[] keys);
+
+  long sizeInBytes();
+
+  /** A filter that can remove keys. */
+  interface Removing extends Contender {
+    void remove(long[] keys);
+
+    /** Removes an old key and adds a fresh one, in turn. */
+    void churn(long[] old, long[] fresh);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.brood.bench.measure;
+
+import dev.brood.bench.contender.Entrant;
+
+/** One benchmark: an operation on a filter of so many keys. */
+public record Case(Entrant entrant, int keys, Operation operation, int threads) {
+  /** The name that a filter on the command line sees, such as {@code brood/50M/add/1t}. */
+  public String name() {
+    return entrant.id() + "/" + keys / 1_000_000 + "M/" + operation.id() + "/" + threads + "t";
+  }
+
+  /** The same work, done by another. */
+  public Case by(Entrant other) {
+    return new Case(other, keys, operation, threads);
+  }
+}

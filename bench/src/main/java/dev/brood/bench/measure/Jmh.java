@@ -1,0 +1,73 @@
+package dev.brood.bench.measure;
+
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * Times a {@link Task} with JMH, in this JVM. A fork for each benchmark would have to fill its
+ * filter again, which takes a hundred times as long as the measurement, and contenders could not
+ * take turns.
+ */
+@State(Scope.Thread)
+public class Jmh {
+  /** JMH makes this class's instances itself, so they find their work here. */
+  private static volatile @Nullable Supplier<Task> current;
+
+  private final Task task = Objects.requireNonNull(current).get();
+
+  @Setup(Level.Invocation)
+  public void before() {
+    task.before().run();
+  }
+
+  @Benchmark
+  public long timed() {
+    return task.timed().getAsLong();
+  }
+
+  @TearDown(Level.Invocation)
+  public void after() {
+    task.after().run();
+  }
+
+  /** Repeats the task for a time, and returns the nanoseconds that a thread takes for one. */
+  static double repeatFor(int millis, int threads, Supplier<Task> tasks) {
+    TimeValue time = TimeValue.milliseconds(millis);
+    return run(new OptionsBuilder().mode(Mode.AverageTime).measurementTime(time), threads, tasks);
+  }
+
+  /** Runs the task so many times on each thread, and returns the nanoseconds for all of them. */
+  static double repeat(int times, int threads, Supplier<Task> tasks) {
+    return run(
+        new OptionsBuilder().mode(Mode.SingleShotTime).measurementBatchSize(times), threads, tasks);
+  }
+
+  private static double run(ChainedOptionsBuilder options, int threads, Supplier<Task> tasks) {
+    options.include(Jmh.class.getName()).forks(0).threads(threads).timeUnit(TimeUnit.NANOSECONDS);
+    options.warmupIterations(0).measurementIterations(1);
+    options.shouldFailOnError(true).verbosity(VerboseMode.SILENT);
+    current = tasks;
+    try {
+      return new Runner(options.build()).runSingle().getPrimaryResult().getScore();
+    } catch (RunnerException e) {
+      throw new IllegalStateException("a benchmark failed", e);
+    } finally {
+      current = null;
+    }
+  }
+}

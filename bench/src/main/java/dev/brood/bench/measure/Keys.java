@@ -1,0 +1,47 @@
+package dev.brood.bench.measure;
+
+import java.util.HexFormat;
+import java.util.random.RandomGenerator;
+
+/**
+ * An endless supply of distinct, random-looking keys, each computed from its number. No array of
+ * stored keys competes with the filters for cache, and no list of probes is ever replayed.
+ */
+final class Keys {
+  /** No key numbered from here up is ever stored. */
+  private static final long ABSENT = 1L << 62;
+
+  private Keys() {}
+
+  /** The output function of SplitMix64, which is a bijection. */
+  static long key(long number) {
+    long x = (number + 1) * 0x9E3779B97F4A7C15L;
+    x = (x ^ (x >>> 30)) * 0xBF58476D1CE4E5B9L;
+    x = (x ^ (x >>> 27)) * 0x94D049BB133111EBL;
+    return x ^ (x >>> 31);
+  }
+
+  /** A text of 32 characters that is as distinct as the key. */
+  static String text(long key) {
+    return HexFormat.of().toHexDigits(key) + HexFormat.of().toHexDigits(key(key));
+  }
+
+  /** Fills an array with the keys numbered from {@code first} on. */
+  static long[] consecutive(long[] keys, long first) {
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = key(first + i);
+    }
+    return keys;
+  }
+
+  /** Fills an array at random: that share from the stored keys numbered so, the rest absent. */
+  static long[] draw(
+      long[] keys, RandomGenerator random, double storedShare, long firstStored, long stored) {
+    for (int i = 0; i < keys.length; i++) {
+      long draw = random.nextLong() >>> 1;
+      boolean isStored = random.nextDouble() < storedShare;
+      keys[i] = key(isStored ? firstStored + Math.multiplyHigh(draw, 2 * stored) : draw | ABSENT);
+    }
+    return keys;
+  }
+}
