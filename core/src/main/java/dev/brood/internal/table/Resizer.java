@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * When and how far a shard's tables grow and shrink.
  *
- * <p>Up to its planned size a table grows by a third of a doubling whenever it is 92% full. Every
+ * <p>Up to its planned size a table grows by a third of a doubling whenever it is 90% full. Every
  * third step lands where the fingerprints just fill their bits, and the slot narrows by one. A
  * table at its planned size has only met bad luck, so it is filled until a search fails and then
  * grows by 3%.
  */
 public record Resizer(int plannedWindows, ByteBudget budget) {
-  public static final double GROWING_LOAD = 0.92;
+  public static final double GROWING_LOAD = 0.9;
 
   private static final double FULL_LOAD = 0.96;
   private static final double STEP = Math.cbrt(2);
