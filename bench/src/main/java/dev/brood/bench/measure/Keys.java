@@ -1,6 +1,7 @@
 package dev.brood.bench.measure;
 
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.random.RandomGenerator;
 
 /**
@@ -8,6 +9,9 @@ import java.util.random.RandomGenerator;
  * stored keys competes with the filters for cache, and no list of probes is ever replayed.
  */
 final class Keys {
+  static final int TEXT_LENGTH = 32;
+  private static final byte[] DIGITS = "0123456789abcdef".getBytes(ISO_8859_1);
+
   /** No key numbered from here up is ever stored. */
   private static final long ABSENT = 1L << 62;
 
@@ -21,9 +25,17 @@ final class Keys {
     return x ^ (x >>> 31);
   }
 
-  /** A text of 32 characters that is as distinct as the key. */
-  static String text(long key) {
-    return HexFormat.of().toHexDigits(key) + HexFormat.of().toHexDigits(key(key));
+  /**
+   * A text of 32 hex digits that is as distinct as the key. It is spelled out in the caller's
+   * array, since any garbage made here would push a small filter out of cache.
+   */
+  static String text(long key, byte[] scratch) {
+    long second = key(key);
+    for (int i = 0; i < TEXT_LENGTH / 2; i++) {
+      scratch[i] = DIGITS[(int) (key >>> (4 * i)) & 15];
+      scratch[TEXT_LENGTH / 2 + i] = DIGITS[(int) (second >>> (4 * i)) & 15];
+    }
+    return new String(scratch, ISO_8859_1);
   }
 
   /** Fills an array with the keys numbered from {@code first} on. */

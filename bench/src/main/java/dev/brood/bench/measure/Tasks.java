@@ -15,6 +15,7 @@ final class Tasks {
   private final long[] fresh = new long[CHUNK];
   private final String[] texts = new String[CHUNK];
   private final byte[][] bytes = new byte[CHUNK][];
+  private final byte[] spelling = new byte[Keys.TEXT_LENGTH];
   private final boolean[] answers = new boolean[CHUNK];
   private final Subject subject;
 
@@ -88,6 +89,6 @@ final class Tasks {
   }
 
   private void toTexts(long[] from) {
-    Arrays.setAll(texts, i -> Keys.text(from[i]));
+    Arrays.setAll(texts, i -> Keys.text(from[i], spelling));
   }
 }

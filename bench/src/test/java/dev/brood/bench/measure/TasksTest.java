@@ -65,6 +65,6 @@ class TasksTest {
     long[] drawn = Keys.draw(new long[5000], new SplittableRandom(1), 1, 70, 100);
     assertThat(LongStream.of(drawn).distinct().toArray())
         .containsExactlyInAnyOrder(Keys.consecutive(new long[100], 70));
-    assertThat(Keys.text(1)).hasSize(32);
+    assertThat(Keys.text(1, new byte[Keys.TEXT_LENGTH])).matches("[0-9a-f]{32}");
   }
 }
