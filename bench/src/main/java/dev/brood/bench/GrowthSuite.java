@@ -45,7 +45,7 @@ final class GrowthSuite {
 
   GrowthSuite(Run run) {
     this.run = run;
-    keys = run.quick() ? 1_000_000 : 20_000_000;
+    keys = run.quick() ? 1_000_000 : 10_000_000;
     lastPowerOfTen = run.quick() ? 6 : 8;
   }
 
