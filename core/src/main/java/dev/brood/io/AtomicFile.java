@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +23,8 @@ import java.util.UUID;
 
 /** Replaces a file so that a reader, or a restart after a crash, finds the old or the new whole. */
 public final class AtomicFile {
+  private static final int MAX_LINKS = 40;
+
   private AtomicFile() {}
 
   /** Produces a file's bytes. */
@@ -33,14 +36,15 @@ public final class AtomicFile {
 
   /**
    * Writes to a temporary file beside the target, forces it to disk and renames it. A symbolic link
-   * is followed and permissions are kept. On failure the target is as it was.
+   * is followed, and permissions are kept, as are owner and group where the system allows. On
+   * failure the target is as it was.
    */
   public static void replace(Path file, Content content) throws IOException {
     boolean exists = Files.exists(file);
     if (exists && !Files.isRegularFile(file)) {
       throw new FileSystemException(file.toString(), null, "not a regular file");
     }
-    Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+    Path target = followLinks(file.toAbsolutePath());
     Path directory = Objects.requireNonNull(target.getParent());
     if (!Files.isDirectory(directory)) {
       throw new NoSuchFileException(directory.toString(), null, "no such directory");
@@ -76,13 +80,35 @@ public final class AtomicFile {
             : new FileAttribute<?>[0];
     try (FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), attributes)) {
       if (inherits) {
-        Files.setPosixFilePermissions(file, Files.getPosixFilePermissions(permissionsOf));
+        inheritAccess(file, Files.readAttributes(permissionsOf, PosixFileAttributes.class));
       }
       OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
       content.writeTo(out);
       out.flush();
       channel.force(true);
     }
+  }
+
+  /** Unlike {@link Path#toRealPath}, this also follows a link whose target is yet to be made. */
+  private static Path followLinks(Path file) throws IOException {
+    Path target = file;
+    for (int links = 0; Files.isSymbolicLink(target); links++) {
+      if (links == MAX_LINKS) {
+        throw new FileSystemException(file.toString(), null, "too many levels of symbolic links");
+      }
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return target;
+  }
+
+  private static void inheritAccess(Path file, PosixFileAttributes old) throws IOException {
+    try {
+      Files.setAttribute(file, "posix:group", old.group());
+      Files.setOwner(file, old.owner());
+    } catch (FileSystemException notPermitted) {
+      // Only root may give a file away; anyone else keeps the new one.
+    }
+    Files.setPosixFilePermissions(file, old.permissions());
   }
 
   private static boolean isPosix(Path path) {
