@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Table extends Geometry {
   public static final int ABSENT = -1;
 
-  private static final int OBJECT_BYTES = 80;
+  private static final int OBJECT_BYTES = 88;
   private static final byte[] NO_TAGS = {};
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

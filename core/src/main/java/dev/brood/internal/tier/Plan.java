@@ -51,7 +51,12 @@ public record Plan(
       throw new IllegalArgumentException(
           "parts must be from 1 to " + (int) (share * MAX_PARTS) + ", not " + parts);
     }
-    return holding(new long[0], rate, share / parts);
+    Plan part = holding(new long[0], rate, share / parts);
+    if (parts > 1 && fixedSize && part.maximumKeys() < part.ownExpectedKeys()) {
+      throw new IllegalArgumentException(
+          "a fixed size of " + ownExpectedKeys() + " keys is too small for " + parts + " parts");
+    }
+    return part;
   }
 
   /** The size at which a tier's tables hold their share of its keys. */

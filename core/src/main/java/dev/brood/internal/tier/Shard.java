@@ -5,6 +5,7 @@ import dev.brood.internal.table.Quota;
 import dev.brood.internal.table.Table;
 import dev.brood.internal.table.Universe;
 import dev.brood.internal.table.WriteLock;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Shard extends WriteLock {
   /** A search of 2^14 nodes goes about 14 deep. */
-  static final int KICK_LENGTHS = 20;
+  static final int KICK_LENGTHS = 16;
 
   /** This object, its universe, its histogram and its places in the tier's arrays. */
-  static final long BYTES = 48 + 24 + Heap.arrayBytes(8 * KICK_LENGTHS) + 4 * Heap.REFERENCE_BYTES;
+  static final long BYTES = 48 + 24 + Heap.arrayBytes(4 * KICK_LENGTHS) + 4 * Heap.REFERENCE_BYTES;
 
   private final Tier tier;
   private final int index;
-  private final long[] insertsByKicks = new long[KICK_LENGTHS];
+  private final int[] insertsByKicks = new int[KICK_LENGTHS];
   private RepeatCounts repeats;
   private volatile long repeatedCopies;
   private int rebuilds;
@@ -146,7 +147,7 @@ final class Shard extends WriteLock {
     return BYTES + table().sizeInBytes() + repeats.sizeInBytes();
   }
 
-  /** Needs no lock: the counters only rise, and a statistic may lag. */
+  /** Needs no lock: a statistic may lag. */
   void addKicksTo(long[] histogram) {
     for (int kicks = 0; kicks < KICK_LENGTHS; kicks++) {
       histogram[kicks] += insertsByKicks[kicks];
@@ -158,7 +159,7 @@ final class Shard extends WriteLock {
   }
 
   void inheritCounters(Shard before) {
-    before.addKicksTo(insertsByKicks);
+    System.arraycopy(before.insertsByKicks, 0, insertsByKicks, 0, KICK_LENGTHS);
     rebuilds += before.rebuilds;
   }
 
@@ -176,8 +177,9 @@ final class Shard extends WriteLock {
   }
 
   private boolean counted(int kicks) {
-    if (kicks != Table.ABSENT) {
-      insertsByKicks[Math.min(kicks, KICK_LENGTHS - 1)]++;
+    if (kicks != Table.ABSENT && ++insertsByKicks[Math.min(kicks, KICK_LENGTHS - 1)] == 1 << 30) {
+      // Halving keeps the proportions, and rounding up keeps the longest chain.
+      Arrays.setAll(insertsByKicks, length -> (insertsByKicks[length] + 1) / 2);
     }
     return kicks != Table.ABSENT;
   }

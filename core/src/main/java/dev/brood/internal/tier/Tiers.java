@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** The tiers that a filter has open, oldest first. Opening or dropping one makes a new object. */
 final class Tiers {
   /** The filter's own objects: its hasher, plan, counters and this. */
-  private static final int FIXED_BYTES = 960;
+  private static final int FIXED_BYTES = 1216;
 
   final Plan plan;
   final ByteBudget budget;
