@@ -55,6 +55,17 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Lets JOL measure records, without attaching to the JVM. -->
+            <jol.magicFieldOffset>true</jol.magicFieldOffset>
+            <jol.skipDynamicAttach>true</jol.skipDynamicAttach>
+            <jol.skipHotspotSAAttach>true</jol.skipHotspotSAAttach>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

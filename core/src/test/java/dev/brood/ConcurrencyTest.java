@@ -1,0 +1,211 @@
+package dev.brood;
+
+import static dev.brood.testing.Filters.assertFinds;
+import static dev.brood.testing.Filters.bytesOf;
+import static dev.brood.testing.Filters.drain;
+import static dev.brood.testing.Filters.fill;
+import static dev.brood.testing.Filters.read;
+import static dev.brood.testing.Filters.seeded;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.brood.testing.Threads;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConcurrencyTest {
+  /** A small table at its highest load moves entries in most adds, and often the one being read. */
+  @ParameterizedTest
+  @CsvSource({"300, 0.001", "300, 1e-12", "20000, 0.001"})
+  void readersNeverMissAKeyThatIsBeingMovedInANearlyFullTable(int capacity, double rate) {
+    int stable = capacity - 8;
+    CuckooFilter filter = fill(seeded(rate).expectedKeys(capacity).fixedSize().build(), 0, stable);
+    long[] keys = LongStream.range(0, stable).toArray();
+
+    Threads.run(
+        2,
+        thread -> {
+          for (long key = (thread + 1L) << 32, end = key + 60_000; key < end; key += 4) {
+            drain(fill(filter, key, key + 4), key, key + 4);
+          }
+        },
+        () -> assertFinds(filter, 0, stable),
+        () -> assertThat(filter.mightContainEach(keys, new boolean[stable])).isEqualTo(stable));
+
+    assertThat(filter.size()).isEqualTo(stable);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 100_000})
+  void ofSixteenThreadsAtMostOneIsToldThatAKeyIsNew(int estimate) {
+    CuckooFilter filter = seeded(1e-9).expectedKeys(estimate).build();
+    AtomicIntegerArray told = new AtomicIntegerArray(100_000);
+
+    Threads.run(
+        16,
+        thread ->
+            IntStream.range(0, 100_000).filter(filter::addIfAbsent).forEach(told::incrementAndGet));
+
+    assertThat(IntStream.range(0, 100_000).filter(key -> told.get(key) != 1)).isEmpty();
+    assertThat(filter.size()).isEqualTo(100_000);
+  }
+
+  @Test
+  void eightWritersFillAFixedFilterBesideEightReadersOfOneKey() {
+    CuckooFilter filter = fill(seeded(0.001).expectedKeys(1_000_001).fixedSize().build(), -1, 0);
+
+    Threads.run(
+        16,
+        thread -> {
+          long from = thread * 125_000L;
+          if (thread >= 8) {
+            assertThat(IntStream.range(0, 50_000).allMatch(i -> filter.mightContain(-1))).isTrue();
+          } else if (thread % 2 == 0) {
+            fill(filter, from, from + 125_000);
+          } else {
+            filter.addAll(LongStream.range(from, from + 125_000).toArray());
+          }
+        });
+
+    assertThat(filter.size()).isEqualTo(1_000_001);
+    assertFinds(filter, -1, 1_000_000);
+  }
+
+  @Test
+  void racingWritersNeverPassAFixedCapacityOrStopShortOfIt() {
+    CuckooFilter filter = seeded(1e-12).expectedKeys(600_000).fixedSize().build();
+
+    Threads.run(
+        4, thread -> LongStream.range(0, 160_000).forEach(i -> filter.tryAdd(4 * i + thread)));
+
+    assertThat(filter.size()).isEqualTo(600_000);
+    assertThat(filter.stats().refusedAdds()).isEqualTo(40_000);
+  }
+
+  /**
+   * Each key is stored at all times, while its cover hops between tiers: a copy goes into the newer
+   * tier when the older is full, and into the older when another key has left it.
+   */
+  @Test
+  void aKeyWhoseCoverMovesBetweenTiersIsMissedByNoReaderCopyOrSave() {
+    CuckooFilter filter = fill(seeded(1e-6).expectedKeys(4).build(), -4, 0);
+    AtomicLong hopping = new AtomicLong();
+    filter.add(0);
+    Consumer<Supplier<ReadableFilter>> assertSeen =
+        view -> {
+          long key = hopping.get();
+          boolean found = view.get().mightContain(key);
+          assertThat(found || hopping.get() != key).isTrue();
+        };
+
+    Threads.run(
+        1,
+        thread -> {
+          for (long key = 0; key < 100_000; key++) {
+            filter.remove(-1);
+            filter.add(key);
+            filter.remove(key);
+            filter.add(key + 1);
+            hopping.set(key + 1);
+            filter.remove(key);
+            filter.add(-1);
+          }
+        },
+        () -> assertSeen.accept(() -> filter),
+        () -> assertSeen.accept(filter::copy),
+        () -> assertSeen.accept(() -> reloaded(filter)));
+  }
+
+  /** Each writer has a model of its own hashes; all share a few hundred that are never removed. */
+  @ParameterizedTest
+  @CsvSource({"1, 1", "2000, 1", "10000, 2048"})
+  void agreesWithExactModelsWhileGrownTrimmedMergedCopiedAndSaved(int estimate, int parts) {
+    CuckooFilter filter = fill(seeded(0.3).expectedKeys(estimate).parts(parts).build(), 0, 300);
+    long[] shared = LongStream.range(0, 300).toArray();
+    AtomicLong merged = new AtomicLong();
+
+    Threads.run(
+        3,
+        thread -> growAndShrink(filter, new ExactModel(new SplittableRandom(thread))),
+        () -> assertThat(filter.mightContainEach(shared, new boolean[300])).isEqualTo(300),
+        () -> {
+          filter.trimToSize();
+          filter.merge(fill(filter.emptyCopy(), 0, 1), 0.9);
+          merged.incrementAndGet();
+        },
+        () -> {
+          assertFinds(filter.copy(), 0, 300);
+          assertFinds(reloaded(filter), 0, 300);
+        });
+
+    assertThat(filter.size()).isEqualTo(300 + merged.get());
+    assertThat(filter.copy().sizeInBytes()).isEqualTo(filter.sizeInBytes());
+  }
+
+  @Test
+  void mergesInOppositeDirectionsAndClearsDoNotBlockEachOther() {
+    CuckooFilter[] pair = {seeded(0.01).build(), seeded(0.01).build()};
+
+    Threads.run(
+        2,
+        thread -> {
+          for (int i = 0; i < 500; i++) {
+            pair[thread].clear();
+            fill(pair[thread], thread, thread + 1).merge(pair[1 - thread]);
+            assertThat(pair[thread].mightContain(thread)).isTrue();
+          }
+        });
+  }
+
+  @Test
+  void aSaveToAStalledStreamHoldsUpNoWriter() throws IOException {
+    CuckooFilter filter = seeded(0.01).expectedKeys(1_000).build();
+
+    filter.writeTo(
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            Threads.run(1, thread -> filter.add(7));
+          }
+        });
+
+    assertThat(filter.count(7)).isGreaterThan(5);
+  }
+
+  private static void growAndShrink(CuckooFilter filter, ExactModel model) {
+    for (int wave = 0; wave < 8; wave++) {
+      long[] batch = LongStream.generate(model::nextHash).limit(600).toArray();
+      filter.addAllHashes(batch, 0, batch.length);
+      LongStream.of(batch).forEach(model::add);
+      for (int i = 0; i < 1_000; i++) {
+        long hash = model.nextHash();
+        filter.addHash(hash);
+        model.add(hash);
+      }
+      model.assertCountedIn(filter);
+      while (model.size() > 0) {
+        assertThat(filter.mightContainHash(model.anyStored())).isTrue();
+        assertThat(filter.removeHash(model.takeAny())).isTrue();
+      }
+    }
+  }
+
+  private static CuckooFilter reloaded(CuckooFilter filter) {
+    try {
+      return read(bytesOf(filter));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
