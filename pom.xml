@@ -15,6 +15,7 @@
     <module>core</module>
     <module>micrometer</module>
     <module>charts</module>
+    <module>server</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -27,6 +27,11 @@
       <artifactId>hash4j</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.brood</groupId>
+      <artifactId>brood-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -9,6 +9,7 @@ import dev.brood.cli.filter.CheckCommand;
 import dev.brood.cli.filter.InfoCommand;
 import dev.brood.cli.filter.MergeCommand;
 import dev.brood.cli.filter.RemoveCommand;
+import dev.brood.cli.serve.ServeCommand;
 import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Streams;
@@ -57,6 +58,7 @@ public final class Brood implements Streams.Source {
     commands.put("merge", MergeCommand.class);
     commands.put("info", InfoCommand.class);
     commands.put("dedup", DedupCommand.class);
+    commands.put("serve", ServeCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
   }

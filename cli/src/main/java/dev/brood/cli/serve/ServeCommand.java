@@ -1,0 +1,203 @@
+package dev.brood.cli.serve;
+
+import dev.brood.cli.shell.Errors;
+import dev.brood.cli.shell.Subcommand;
+import dev.brood.cli.shell.Units;
+import dev.brood.server.BroodServer;
+import dev.brood.server.ServerOptions;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code brood serve}. */
+@Command(
+    description = "Serve RedisBloom's CF.* commands to Redis clients.",
+    footer = {
+      "  brood serve --dir /var/lib/brood",
+      "  brood serve --port 7000 --no-persistence",
+      "  brood serve --bind 0.0.0.0 --password-file secret.txt --metrics-port 9121"
+    })
+public final class ServeCommand extends Subcommand {
+  private static final String PASSWORD_VARIABLE = "BROOD_PASSWORD";
+
+  private enum Fsync {
+    ALWAYS,
+    EVERYSEC
+  }
+
+  @Option(names = "--port", paramLabel = "N", description = "The port (6379); 0 takes a free one.")
+  private Optional<Integer> port = Optional.empty();
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "The address (127.0.0.1). Any but loopback needs a password.")
+  private Optional<InetAddress> address = Optional.empty();
+
+  @Option(names = "--dir", paramLabel = "DIR", description = "Where filters are kept (brood-data).")
+  private Optional<Path> directory = Optional.empty();
+
+  @Option(
+      names = "--fsync",
+      paramLabel = "always|everysec",
+      description = "Sync each write before its reply (always), or once a second.")
+  private @Nullable Fsync fsync;
+
+  @Option(names = "--no-persistence", description = "Keep filters in memory only.")
+  private boolean noPersistence;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "RATE",
+      converter = Units.Rate.class,
+      description = "The false-positive rate of filters that are given none (0.1%%).")
+  private Optional<Double> rate = Optional.empty();
+
+  @Option(names = "--no-auto-create", description = "Make an add to a missing key an error.")
+  private boolean noAutoCreate;
+
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "A file with the password; or set " + PASSWORD_VARIABLE + ".")
+  private @Nullable Path passwordFile;
+
+  @Option(names = "--tls-cert", paramLabel = "FILE", description = "A PEM certificate chain.")
+  private @Nullable Path certificate;
+
+  @Option(names = "--tls-key", paramLabel = "FILE", description = "Its PEM private key (PKCS #8).")
+  private @Nullable Path privateKey;
+
+  @Option(
+      names = "--metrics-port",
+      paramLabel = "N",
+      description = "Serve /metrics and /health over HTTP on this port.")
+  private Optional<Integer> metricsPort = Optional.empty();
+
+  @Option(
+      names = "--max-memory",
+      paramLabel = "SIZE",
+      converter = Units.Bytes.class,
+      description = "The memory of all filters (half of the heap).")
+  private Optional<Long> maxMemory = Optional.empty();
+
+  @Option(names = "--max-clients", paramLabel = "N", description = "Connections at once (10000).")
+  private Optional<Integer> maxClients = Optional.empty();
+
+  @Option(
+      names = "--max-request",
+      paramLabel = "SIZE",
+      converter = Units.Bytes.class,
+      description = "The size of one request (64MiB).")
+  private Optional<Long> maxRequest = Optional.empty();
+
+  @Option(
+      names = "--max-queued",
+      paramLabel = "N",
+      description = "The commands of one transaction (1000000).")
+  private Optional<Integer> maxQueued = Optional.empty();
+
+  @Option(
+      names = "--max-unread",
+      paramLabel = "SIZE",
+      converter = Units.Bytes.class,
+      description = "The replies that one client may leave unread (64MiB).")
+  private Optional<Long> maxUnread = Optional.empty();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    BroodServer server = BroodServer.start(options());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server)));
+    if (metricsPort.isPresent()) {
+      summarize("metrics on http://" + show(server.metricsAddress()) + "/metrics");
+    }
+    summarize("listening on " + show(server.address()));
+    // Only a signal ends the process, through the hook.
+    new CountDownLatch(1).await();
+    return 0;
+  }
+
+  private ServerOptions options() throws IOException {
+    ServerOptions options =
+        new ServerOptions().notices(line -> Errors.report(line, streams().err()));
+    port.ifPresent(options::port);
+    address.ifPresent(options::bind);
+    directory.ifPresent(options::directory);
+    rate.ifPresent(options::falsePositiveRate);
+    metricsPort.ifPresent(options::metricsPort);
+    maxMemory.ifPresent(options::maxMemory);
+    maxClients.ifPresent(options::maxClients);
+    maxRequest.ifPresent(options::maxRequestBytes);
+    maxQueued.ifPresent(options::maxQueuedCommands);
+    maxUnread.ifPresent(options::maxUnreadBytes);
+    password().ifPresent(options::password);
+    if (noPersistence) {
+      if (directory.isPresent() || fsync != null) {
+        throw new IllegalArgumentException("--no-persistence conflicts with --dir and --fsync");
+      }
+      options.noPersistence();
+    }
+    if (fsync == Fsync.EVERYSEC) {
+      options.fsyncEverySecond();
+    }
+    if (noAutoCreate) {
+      options.noAutoCreate();
+    }
+    if (certificate != null && privateKey != null) {
+      options.tls(certificate, privateKey);
+    } else if (certificate != null || privateKey != null) {
+      throw new IllegalArgumentException("--tls-cert and --tls-key go together");
+    }
+    return options;
+  }
+
+  private Optional<String> password() throws IOException {
+    Path file = passwordFile;
+    if (file == null) {
+      return Optional.ofNullable(System.getenv(PASSWORD_VARIABLE));
+    }
+    List<String> lines;
+    try {
+      lines =
+          Files.readString(file)
+              .replace("\uFEFF", "")
+              .lines()
+              .filter(line -> !line.isBlank())
+              .toList();
+    } catch (CharacterCodingException e) {
+      throw new IOException(file + ": the password must be UTF-8 text", e);
+    } catch (IOException e) {
+      throw Errors.in(file, e);
+    }
+    if (lines.size() != 1) {
+      throw new IOException(file + ": expected one line with the password, not " + lines.size());
+    }
+    return Optional.of(lines.get(0));
+  }
+
+  /** Halts, since the JVM would otherwise report the signal as a failure. */
+  private void stop(BroodServer server) {
+    int status = 0;
+    try {
+      server.close();
+      summarize("stopped");
+    } catch (IOException e) {
+      status = Errors.report(e, streams().err());
+    }
+    Runtime.getRuntime().halt(status);
+  }
+
+  private static String show(InetSocketAddress address) {
+    String host = address.getAddress().getHostAddress();
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
+  }
+}

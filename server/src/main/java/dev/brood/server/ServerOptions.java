@@ -1,0 +1,175 @@
+package dev.brood.server;
+
+import dev.brood.CuckooFilter;
+import dev.brood.FilterBuilder;
+import dev.brood.server.command.Limits;
+import dev.brood.server.command.Password;
+import dev.brood.server.command.Policy;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a {@link BroodServer} runs. A bad value is refused by the call that gives it. */
+public final class ServerOptions {
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  private static final int MAX_PORT = 65_535;
+
+  /** Keeps a request, a reply and a transaction's records within one array each. */
+  private static final int MAX_BUFFER_BYTES = 512 << 20;
+
+  InetAddress address = InetAddress.getLoopbackAddress();
+  int port = 6379;
+  int metricsPort = -1;
+  @Nullable Path directory = Path.of("brood-data");
+  boolean syncEveryCommit = true;
+  @Nullable SslContext tls;
+  Consumer<String> notices = System.err::println;
+
+  private @Nullable Password password;
+  private double rate = FilterBuilder.DEFAULT_RATE;
+  private boolean autoCreate = true;
+  private long memory = HEAP / 2;
+  private int clients = 10_000;
+  private int requestBytes = 64 << 20;
+  private int queuedCommands = 1_000_000;
+  private int unreadBytes = 64 << 20;
+
+  /** Port 6379 on loopback, with every write synced to {@code brood-data} before its reply. */
+  public ServerOptions() {}
+
+  /** The address to listen on. Any but a loopback address needs a {@link #password}. */
+  public ServerOptions bind(InetAddress address) {
+    this.address = address;
+    return this;
+  }
+
+  /** The port to listen on; 0 takes a free one. */
+  public ServerOptions port(int port) {
+    this.port = (int) within("the port", port, 0, MAX_PORT);
+    return this;
+  }
+
+  /** Serves {@code /metrics} and {@code /health} over HTTP on this port; 0 takes a free one. */
+  public ServerOptions metricsPort(int port) {
+    metricsPort = (int) within("the metrics port", port, 0, MAX_PORT);
+    return this;
+  }
+
+  /** Where the filters are kept. It is created if it is missing. */
+  public ServerOptions directory(Path directory) {
+    this.directory = directory;
+    return this;
+  }
+
+  /** Syncs once a second, so that a power cut can lose the last second's acknowledged writes. */
+  public ServerOptions fsyncEverySecond() {
+    syncEveryCommit = false;
+    return this;
+  }
+
+  /** Keeps the filters in memory only. */
+  public ServerOptions noPersistence() {
+    directory = null;
+    return this;
+  }
+
+  /** What clients must give to AUTH. */
+  public ServerOptions password(String password) {
+    if (password.isEmpty()) {
+      throw new IllegalArgumentException("the password is empty");
+    }
+    this.password = new Password(password);
+    return this;
+  }
+
+  /**
+   * Accepts only TLS connections.
+   *
+   * @param certificate the certificate chain, in PEM
+   * @param key its private key, in unencrypted PKCS #8 PEM
+   */
+  public ServerOptions tls(Path certificate, Path key) throws IOException {
+    tls = SslContextBuilder.forServer(certificate.toFile(), key.toFile()).build();
+    return this;
+  }
+
+  /** The false-positive rate of filters that are given none; 0.1% otherwise. */
+  public ServerOptions falsePositiveRate(double rate) {
+    CuckooFilter.builder().falsePositiveRate(rate);
+    this.rate = rate;
+    return this;
+  }
+
+  /** Makes an add to a missing key an error, unless it gives a capacity. */
+  public ServerOptions noAutoCreate() {
+    autoCreate = false;
+    return this;
+  }
+
+  /** The most bytes that filters may take; half of the heap otherwise. */
+  public ServerOptions maxMemory(long bytes) {
+    if (bytes > HEAP / 4 * 3) {
+      throw new IllegalArgumentException(
+          "a memory limit of "
+              + bytes
+              + " bytes is over three quarters of the heap's "
+              + HEAP
+              + "; raise -Xmx");
+    }
+    memory = within("the memory limit", bytes, 1, HEAP);
+    return this;
+  }
+
+  /** The most connections at once; 10,000 otherwise. */
+  public ServerOptions maxClients(int clients) {
+    this.clients = (int) within("the limit on clients", clients, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /** The most bytes in one request; 64 MiB otherwise. */
+  public ServerOptions maxRequestBytes(long bytes) {
+    requestBytes = (int) within("the limit on a request", bytes, 1024, MAX_BUFFER_BYTES);
+    return this;
+  }
+
+  /** The most commands in one transaction; a million otherwise. */
+  public ServerOptions maxQueuedCommands(int commands) {
+    queuedCommands = (int) within("the limit on a transaction", commands, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /** The most bytes of replies that one client may leave unread; 64 MiB otherwise. */
+  public ServerOptions maxUnreadBytes(long bytes) {
+    unreadBytes = (int) within("the limit on unread replies", bytes, 1024, MAX_BUFFER_BYTES);
+    return this;
+  }
+
+  /** Receives a line for each event that an operator should know of; standard error otherwise. */
+  public ServerOptions notices(Consumer<String> notices) {
+    this.notices = notices;
+    return this;
+  }
+
+  Policy policy() {
+    if (password == null && !address.isLoopbackAddress()) {
+      throw new IllegalArgumentException(
+          "refusing to listen on " + address.getHostAddress() + " without a password");
+    }
+    long bufferBytes = Math.min(HEAP / 5, MAX_BUFFER_BYTES);
+    Limits limits =
+        new Limits(memory, clients, requestBytes, queuedCommands, unreadBytes, bufferBytes);
+    return new Policy(rate, autoCreate, password, limits);
+  }
+
+  private static long within(String what, long value, long least, long most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          what + " must be from " + least + " to " + most + ", not " + value);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.brood.server.command;
+
+import dev.brood.server.resp.Request;
+import java.io.IOException;
+
+/**
+ * A row of the command table.
+ *
+ * @param arity the count of words with the name; if negative, the least count
+ * @param lastKey the place of its last key, the first being 1; 0 for no key, -1 for the last word
+ */
+record Command(String name, int arity, Kind kind, int lastKey, Handler handler) {
+  enum Kind {
+    /** Changes no filter. */
+    READ,
+    /** May change a filter, so it needs room in the log. */
+    WRITE,
+    /** Runs at once within a transaction. */
+    CONTROL,
+    /** Runs without a password. */
+    GREETING
+  }
+
+  /** Writes exactly one reply, or throws, or hands over to {@link Session#offload}. */
+  @FunctionalInterface
+  interface Handler {
+    void run(Session session, Request request) throws IOException;
+  }
+
+  boolean accepts(int words) {
+    return arity < 0 ? words >= -arity : words == arity;
+  }
+}

@@ -1,0 +1,185 @@
+package dev.brood.server.command;
+
+import dev.brood.server.command.Transfers.Transfer;
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Replies;
+import dev.brood.server.resp.Request;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Pin;
+import dev.brood.server.store.Spool;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CF.SCANDUMP and DUMP. Position 0 saves the filter to a spool, which later calls read.
+ *
+ * <p>The protocol fixes the first position at 1, so the second call cannot say which dump it
+ * continues. Therefore the first chunk is the same in every dump, and clients that have had only it
+ * all go on with their key's newest dump, which is never older than their first call.
+ */
+final class Dumps {
+  private static final int CHUNK_BYTES = 1 << 20;
+
+  private final Transfers<Integer> transfers = new Transfers<>();
+
+  /** For each key, its newest dump and the clients that have yet to ask for position 1. */
+  private final Map<Key, Opening> openings = new HashMap<>();
+
+  private record Opening(int number, long order, int clients) {}
+
+  // Random, so that a position from before a restart is unlikely to name a dump.
+  private int lastNumber = ThreadLocalRandom.current().nextInt(Position.DUMP_NUMBERS);
+  private long begun;
+
+  static void dump(Session session, Request request) throws IOException {
+    Entry entry = session.find(request, 1);
+    if (entry == null) {
+      session.out.nil();
+      return;
+    }
+    long bytes = entry.filter().sizeInBytes();
+    if (bytes > session.link.replyRoom() - session.out.size()) {
+      throw new ErrorReply("ERR the filter is too large for one reply; use CF.SCANDUMP");
+    }
+    Pin pin = entry.filter().pin();
+    session.offload(
+        bytes,
+        () -> {
+          ByteArrayOutputStream file = new ByteArrayOutputStream((int) bytes);
+          pin.writeTo(file);
+          return file.toByteArray();
+        },
+        session.out::bulk,
+        pin::close);
+  }
+
+  void scan(Session session, Request request) throws IOException {
+    long position = request.integer(2, Position.INVALID);
+    if (position < 0) {
+      throw new ErrorReply(Position.INVALID);
+    }
+    if (position == 0) {
+      begin(session, session.requireFilter(request, ItemCommands.NOT_FOUND));
+      return;
+    }
+    if (Position.isLast(position)) {
+      reply(session.out, 0, null);
+      return;
+    }
+    Key key = session.key(request, 1);
+    int number = position == 1 ? join(key) : (int) Position.dump(position);
+    Transfer dump = transfers.get(number);
+    if (dump != null && dump.key.equals(key) && Position.sent(position) >= 0) {
+      dump.lastUsed = session.keyspace.now();
+      sendChunk(session.out, number, dump, Position.sent(position));
+      return;
+    }
+    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    // An end marker for a dump that is gone would pass a part off as the whole.
+    if (number != 0 || position <= entry.sizeInBytes()) {
+      throw new ErrorReply("ERR no dump is under way at this position; start again from 0");
+    }
+    reply(session.out, 0, null);
+  }
+
+  void dropIdle(long now) {
+    transfers.dropIdle(now);
+    openings.values().removeIf(opening -> transfers.get(opening.number) == null);
+  }
+
+  private void begin(Session session, Entry entry) throws IOException {
+    long bytes = entry.filter().sizeInBytes();
+    Key key = entry.key();
+    transfers.requireRoom(session.engine, bytes, true);
+    long order = ++begun;
+    Spool spool = session.engine.storage.newSpool(false);
+    Transfer dump = new Transfer(key, spool, session.keyspace.now());
+    dump.bytes = bytes;
+    int number = freeNumber();
+    transfers.put(number, dump);
+    Pin pin = entry.filter().pin();
+    session.offload(
+        bytes,
+        () -> {
+          spool.append(pin::writeTo);
+          return spool.size();
+        },
+        size -> {
+          dump.bytes = size;
+          open(key, new Opening(number, order, 1));
+          reply(session.out, 1, Position.MAGIC);
+        },
+        () -> {
+          pin.close();
+          dropIfUnused(number);
+        });
+  }
+
+  private void open(Key key, Opening made) {
+    Opening other = openings.getOrDefault(key, new Opening(0, 0, 0));
+    Opening newest = made.order > other.order ? made : other;
+    openings.put(key, new Opening(newest.number, newest.order, other.clients + 1));
+    dropIfUnused(other.number);
+  }
+
+  /** Returns the number of the dump that a client goes on with, or 0. */
+  private int join(Key key) {
+    Opening opening = openings.remove(key);
+    Transfer dump = opening == null ? null : transfers.get(opening.number);
+    if (opening == null || dump == null) {
+      return 0;
+    }
+    dump.readers++;
+    if (opening.clients > 1) {
+      openings.put(key, new Opening(opening.number, opening.order, opening.clients - 1));
+    }
+    return opening.number;
+  }
+
+  private void sendChunk(Replies out, int number, Transfer dump, long sent) throws IOException {
+    long offset = Position.MAGIC.length + sent;
+    if (offset >= dump.bytes) {
+      reply(out, 0, null);
+      return;
+    }
+    byte[] chunk = dump.spool.read(offset, CHUNK_BYTES);
+    boolean last = offset + chunk.length == dump.bytes;
+    reply(out, Position.of(number, sent + chunk.length, last), chunk);
+    if (last) {
+      dump.readers--;
+      dropIfUnused(number);
+    }
+  }
+
+  private void dropIfUnused(int number) {
+    Transfer dump = transfers.get(number);
+    if (dump != null && dump.readers <= 0) {
+      Opening opening = openings.get(dump.key);
+      if (opening == null || opening.number != number) {
+        transfers.drop(number);
+      }
+    }
+  }
+
+  private int freeNumber() {
+    do {
+      lastNumber = lastNumber % (Position.DUMP_NUMBERS - 1) + 1;
+    } while (transfers.get(lastNumber) != null);
+    return lastNumber;
+  }
+
+  private static void reply(Replies out, long position, byte @Nullable [] chunk) {
+    out.array(2);
+    out.integer(position);
+    if (chunk == null) {
+      out.nil();
+    } else {
+      out.bulk(chunk);
+    }
+  }
+}

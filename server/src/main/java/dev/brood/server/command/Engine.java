@@ -1,0 +1,70 @@
+package dev.brood.server.command;
+
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Storage;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.Executor;
+
+/**
+ * What all sessions share. Commands run one at a time on the event loop, which makes each atomic;
+ * work on a whole filter goes to {@code workers}, and only its client waits.
+ */
+public final class Engine {
+  public final Keyspace keyspace;
+  public final Storage storage;
+  public final Policy policy;
+  public final Counters counters;
+
+  final Executor loop;
+  final Executor workers;
+  final Lookups lookups = new Lookups();
+  final Dumps dumps = new Dumps();
+  final Uploads uploads = new Uploads();
+  final Set<Session> sessions = new LinkedHashSet<>();
+  final long startNanos = System.nanoTime();
+
+  /** Promised to filters that workers are building. */
+  long promisedBytes;
+
+  public Engine(
+      Keyspace keyspace,
+      Storage storage,
+      Policy policy,
+      Counters counters,
+      Executor loop,
+      Executor workers) {
+    this.keyspace = keyspace;
+    this.storage = storage;
+    this.policy = policy;
+    this.counters = counters;
+    this.loop = loop;
+    this.workers = workers;
+  }
+
+  /** Called between commands, ten times a second. */
+  public void maintain() {
+    readClock();
+    keyspace.maintain();
+    storage.maintain();
+    sessions.forEach(Session::forgetEntry);
+    dumps.dropIdle(keyspace.now());
+    uploads.dropIdle(keyspace.now());
+  }
+
+  public void readClock() {
+    keyspace.setTime(System.currentTimeMillis());
+  }
+
+  /** Deletes the files of unfinished transfers, and closes the storage. */
+  public void close() throws IOException {
+    dumps.dropIdle(Long.MAX_VALUE);
+    uploads.dropIdle(Long.MAX_VALUE);
+    storage.close();
+  }
+
+  boolean hasMemoryFor(long bytes) {
+    return bytes <= policy.limits().memory() - keyspace.sizeInBytes() - promisedBytes;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.brood.server.command;
+
+import dev.brood.FilterStats;
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Replies;
+import dev.brood.server.resp.Request;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Settings;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** The CF commands about a whole filter. */
+final class FilterCommands {
+  private FilterCommands() {}
+
+  static void info(Session session, Request request) {
+    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    FilterStats stats = entry.filter().stats();
+    Settings settings = entry.settings();
+    Replies out = session.out;
+    out.map(8);
+    field(out, "Size", entry.filter().sizeInBytes());
+    field(out, "Number of buckets", buckets(stats, settings));
+    field(out, "Number of filters", stats.tiers());
+    field(out, "Number of items inserted", entry.filter().size());
+    field(out, "Number of items deleted", entry.removals());
+    field(out, "Bucket size", settings.bucketSize());
+    field(out, "Expansion rate", settings.expansion());
+    field(out, "Max iterations", settings.maxIterations());
+  }
+
+  static void debug(Session session, Request request) {
+    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    FilterStats stats = entry.filter().stats();
+    Settings settings = entry.settings();
+    session.out.bulk(
+        String.format(
+            Locale.ROOT,
+            "bktsize:%d buckets:%d items:%d deletes:%d filters:%d max_iterations:%d expansion:%d",
+            settings.bucketSize(),
+            buckets(stats, settings),
+            entry.filter().size(),
+            entry.removals(),
+            stats.tiers(),
+            settings.maxIterations(),
+            settings.expansion()));
+  }
+
+  /** What CF.INFO has no field for. */
+  static void stats(Session session, Request request) {
+    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    FilterStats stats = entry.filter().stats();
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("origin", entry.settings().origin().name().toLowerCase(Locale.ROOT));
+    fields.put("items", entry.filter().size());
+    fields.put("bytes", entry.filter().sizeInBytes());
+    fields.put("capacity", stats.expectedKeys());
+    fields.put("fixed-size", stats.fixedSize() ? "yes" : "no");
+    fields.put("error-rate", stats.falsePositiveRate());
+    fields.put("expected-error-rate", stats.expectedFalsePositiveRate());
+    fields.put("occupancy", stats.occupancy());
+    session.out.map(fields);
+  }
+
+  static void compact(Session session, Request request) throws IOException {
+    if (request.count() != 2) {
+      throw ErrorReply.arity("cf.compact");
+    }
+    Entry entry = session.requireFilter(request, "Cuckoo filter was not found");
+    Runnable trimmer = entry.filter().trimmer();
+    session.offload(
+        entry.sizeInBytes(),
+        () -> {
+          trimmer.run();
+          return entry;
+        },
+        trimmed -> {
+          if (session.keyspace.isLive(trimmed)) {
+            session.keyspace.journal().reserve(Key.MAX_BYTES);
+            session.keyspace.compacted(trimmed);
+          }
+          session.out.ok();
+        },
+        () -> {});
+  }
+
+  /** The count that RedisBloom would have; Brood's tables have no buckets. */
+  private static long buckets(FilterStats stats, Settings settings) {
+    long capacity = stats.expectedKeys() > 0 ? stats.expectedKeys() : Settings.DEFAULT_CAPACITY;
+    return Creation.powerOfTwo(Math.max(1, capacity / settings.bucketSize()));
+  }
+
+  private static void field(Replies out, String name, long value) {
+    out.status(name);
+    out.integer(value);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.brood.server.command;
+
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Replies;
+import dev.brood.server.resp.Request;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Watch;
+import dev.brood.server.store.WriteRefusedException;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One client's state, and the running of its commands. */
+public final class Session {
+  /** A filter of up to this size is worked on in under a millisecond or so, on the event loop. */
+  private static final long SMALL_BYTES = 256 << 10;
+
+  final Engine engine;
+  final Keyspace keyspace;
+  final Replies out;
+  final Link link;
+  final long id;
+  final Watch watch = new Watch();
+  int database;
+  boolean authenticated;
+  String name = "";
+  String libraryName = "";
+  String libraryVersion = "";
+  @Nullable Transaction transaction;
+  boolean inExec;
+
+  private Command lastCommand = CommandTable.EXISTS;
+  private @Nullable Entry lastEntry;
+  private boolean waiting;
+
+  /** What a session needs of its connection. */
+  public interface Link {
+    String address();
+
+    /** The bytes of replies that may still be written before the client is dropped. */
+    long replyRoom();
+
+    /** Closes after the replies so far, and then this error if there is one. */
+    void end(@Nullable String error);
+
+    /** Goes on with the requests, now that the session is no longer waiting. */
+    void resume();
+  }
+
+  /** Work on any thread. */
+  @FunctionalInterface
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
+  /** The rest of a command, on the event loop. */
+  @FunctionalInterface
+  interface Rest<T> {
+    void run(T result) throws IOException;
+  }
+
+  public Session(Engine engine, Replies out, Link link) {
+    this.engine = engine;
+    this.out = out;
+    this.link = link;
+    keyspace = engine.keyspace;
+    id = ++engine.counters.connections;
+    authenticated = engine.policy.password() == null;
+    engine.sessions.add(this);
+  }
+
+  /** Runs or queues a command. Its reply is complete only after {@link #endBatch}. */
+  public void execute(Request request) {
+    engine.counters.commands++;
+    Command command;
+    try {
+      command = request.is(0, lastCommand.name()) ? lastCommand : CommandTable.of(request);
+      lastCommand = command;
+      if (!command.accepts(request.count())) {
+        throw ErrorReply.arity(command.name());
+      }
+      if (!authenticated && command.kind() != Command.Kind.GREETING) {
+        throw new ErrorReply("NOAUTH Authentication required.");
+      }
+      if (transaction != null && transaction.queues(this, command, request)) {
+        return;
+      }
+    } catch (ErrorReply e) {
+      if (transaction != null) {
+        transaction.spoil();
+      }
+      endBatch();
+      fail(out.size(), e);
+      return;
+    }
+    run(command, request);
+  }
+
+  /** Answers the lookups that have been gathered. Must come before another session runs. */
+  public void endBatch() {
+    engine.lookups.answer(out);
+  }
+
+  /** Whether a command is still at work, so that the next must wait. */
+  public boolean isWaiting() {
+    return waiting;
+  }
+
+  public boolean isAuthenticated() {
+    return authenticated;
+  }
+
+  /** The memory of the transaction and the watched keys. */
+  public long sizeInBytes() {
+    return watch.sizeInBytes() + (transaction == null ? 0 : transaction.sizeInBytes());
+  }
+
+  public void close() {
+    reset();
+    engine.sessions.remove(this);
+  }
+
+  /** Lets go of a deleted filter, which an idle client would otherwise keep in memory. */
+  void forgetEntry() {
+    lastEntry = null;
+  }
+
+  void reset() {
+    transaction = null;
+    keyspace.unwatch(watch);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // There is one of each command.
+  void run(Command command, Request request) {
+    if (command != CommandTable.EXISTS) {
+      endBatch();
+    }
+    int mark = out.size();
+    try {
+      if (command.kind() == Command.Kind.WRITE) {
+        keyspace.journal().reserve(logBytes(request));
+      }
+      command.handler().run(this, request);
+    } catch (ErrorReply | WriteRefusedException | IOException | OutOfMemoryError e) {
+      out.truncate(mark);
+      endBatch();
+      fail(out.size(), e);
+    }
+  }
+
+  /** No write logs more than this, apart from a new filter's image: items become hashes. */
+  static long logBytes(Request request) {
+    long bytes = 0;
+    for (int i = 0; i < request.count(); i++) {
+      bytes += 20 + Math.min(request.length(i), Key.MAX_BYTES);
+    }
+    return bytes;
+  }
+
+  /**
+   * Ends a command that has work on a whole filter to do. Unless the filter is small or a
+   * transaction is running, a worker does it and other clients go on, so the rest must look again
+   * at whatever it relies on, and neither part may use the request.
+   *
+   * @param cleanUp runs last, whatever happens
+   */
+  <T> void offload(long bytes, Work<T> work, Rest<T> rest, Runnable cleanUp) throws IOException {
+    if (bytes <= SMALL_BYTES || inExec) {
+      try {
+        rest.run(work.run());
+      } finally {
+        cleanUp.run();
+      }
+      return;
+    }
+    CompletableFuture<T> result = new CompletableFuture<>();
+    engine.workers.execute(
+        () -> {
+          try {
+            result.complete(work.run());
+          } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            result.completeExceptionally(e);
+          }
+        });
+    await(result, rest, cleanUp);
+  }
+
+  /** Ends a command once something else has ended. */
+  <T> void await(CompletableFuture<T> pending, Rest<T> rest, Runnable cleanUp) {
+    waiting = true;
+    var unused =
+        pending.whenCompleteAsync(
+            (result, failure) -> {
+              int mark = out.size();
+              try {
+                engine.readClock();
+                if (failure == null) {
+                  rest.run(result);
+                } else {
+                  fail(mark, failure);
+                }
+              } catch (ErrorReply | WriteRefusedException | IOException | OutOfMemoryError e) {
+                fail(mark, e);
+              } finally {
+                cleanUp.run();
+                waiting = false;
+                link.resume();
+              }
+            },
+            engine.loop);
+  }
+
+  Key key(Request request, int index) {
+    if (request.length(index) > Key.MAX_BYTES) {
+      throw new ErrorReply("ERR the key is over the limit of " + Key.MAX_BYTES + " bytes");
+    }
+    return new Key(database, request.copy(index));
+  }
+
+  @Nullable Entry find(Request request, int index) {
+    return keyspace.find(key(request, index));
+  }
+
+  /** The filter that a CF command names. A run of commands on one key allocates nothing here. */
+  @Nullable Entry findFilter(Request request) {
+    Entry entry = lastEntry;
+    if (entry == null
+        || !entry.key().is(database, request.array(), request.offset(1), request.length(1))
+        || !keyspace.isLive(entry)) {
+      Key key = key(request, 1);
+      entry = keyspace.find(key);
+      lastEntry = entry;
+      if (entry == null) {
+        engine.uploads.requireNone(key);
+      }
+    }
+    return entry;
+  }
+
+  Entry requireFilter(Request request, String otherwise) {
+    Entry entry = findFilter(request);
+    if (entry == null) {
+      throw new ErrorReply(otherwise);
+    }
+    return entry;
+  }
+
+  private void fail(int mark, Throwable failure) {
+    engine.counters.errors++;
+    out.truncate(mark);
+    if (failure instanceof ErrorReply || failure instanceof WriteRefusedException) {
+      out.error(failure.getMessage());
+    } else if (failure instanceof OutOfMemoryError) {
+      out.error(ItemCommands.NO_MEMORY);
+    } else {
+      out.error("ERR " + failure.getMessage());
+    }
+  }
+}

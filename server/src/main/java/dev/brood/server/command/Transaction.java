@@ -1,0 +1,140 @@
+package dev.brood.server.command;
+
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Request;
+import dev.brood.server.store.Key;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The commands between MULTI and EXEC. They run in one turn of the loop, hence in one commit. */
+final class Transaction {
+  /** More than the log takes for a filter that an add creates. */
+  private static final int IMAGE_BYTES = 1024;
+
+  private final List<Queued> queue = new ArrayList<>();
+  private long bytes;
+  private boolean spoilt;
+
+  private record Queued(Command command, Request request) {}
+
+  static void begin(Session session, Request unused) {
+    if (session.transaction != null) {
+      throw new ErrorReply("ERR MULTI calls can not be nested");
+    }
+    session.transaction = new Transaction();
+    session.out.ok();
+  }
+
+  static void discard(Session session, Request unused) {
+    if (session.transaction == null) {
+      throw new ErrorReply("ERR DISCARD without MULTI");
+    }
+    session.reset();
+    session.out.ok();
+  }
+
+  static void watch(Session session, Request request) {
+    if (session.transaction != null) {
+      throw new ErrorReply("ERR WATCH inside MULTI is not allowed");
+    }
+    for (Key key : KeyCommands.allKeys(session, request)) {
+      session.keyspace.watch(session.watch, key);
+    }
+    session.out.ok();
+  }
+
+  static void unwatch(Session session, Request unused) {
+    session.keyspace.unwatch(session.watch);
+    session.out.ok();
+  }
+
+  static void execute(Session session, Request unused) {
+    Transaction transaction = session.transaction;
+    if (transaction == null) {
+      throw new ErrorReply("ERR EXEC without MULTI");
+    }
+    session.transaction = null;
+    boolean changed = session.keyspace.unwatch(session.watch);
+    if (transaction.spoilt) {
+      throw new ErrorReply("EXECABORT Transaction discarded because of previous errors.");
+    }
+    if (changed) {
+      session.out.nilArray();
+    } else {
+      transaction.run(session);
+    }
+  }
+
+  /** Queues a command, unless it is one that runs at once. */
+  boolean queues(Session session, Command command, Request request) {
+    if (command.kind() == Command.Kind.CONTROL || request.is(0, "quit") || request.is(0, "reset")) {
+      return false;
+    }
+    int limit = session.engine.policy.limits().queuedCommands();
+    if (queue.size() == limit) {
+      throw new ErrorReply("ERR the transaction is over the limit of " + limit + " commands");
+    }
+    if (!spoilt) {
+      Request kept = request.detached();
+      queue.add(new Queued(command, kept));
+      bytes += kept.sizeInBytes() + 32;
+    }
+    session.out.status("QUEUED");
+    return true;
+  }
+
+  void spoil() {
+    spoilt = true;
+    queue.clear();
+    bytes = 0;
+  }
+
+  long sizeInBytes() {
+    return bytes;
+  }
+
+  private void run(Session session) {
+    reserveLog(session);
+    int mark = session.out.size();
+    boolean overflowed = false;
+    session.out.array(queue.size());
+    session.inExec = true;
+    try {
+      for (Queued queued : queue) {
+        session.run(queued.command, queued.request);
+        // The transaction must run whole, even if its reply cannot be kept.
+        if (session.out.size() > session.link.replyRoom()) {
+          overflowed = true;
+          session.out.truncate(mark);
+        }
+      }
+      session.endBatch();
+    } finally {
+      session.inExec = false;
+    }
+    if (overflowed) {
+      session.out.truncate(mark);
+      session.link.end(
+          "ERR the transaction ran, but its reply is over the limit on unread replies");
+    }
+  }
+
+  /** So that a full disk refuses the whole transaction rather than its second half. */
+  private void reserveLog(Session session) {
+    long logBytes = 0;
+    Set<Key> keys = new HashSet<>();
+    for (Queued queued : queue) {
+      if (queued.command.kind() == Command.Kind.WRITE) {
+        logBytes += Session.logBytes(queued.request);
+        if (queued.request.count() > 1 && keys.add(new Key(0, queued.request.copy(1)))) {
+          logBytes += IMAGE_BYTES;
+        }
+      }
+    }
+    if (logBytes > 0) {
+      session.keyspace.journal().reserve(logBytes);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.brood.server.command;
+
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Spool;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The dumps or the loads under way, within limits on their number, size and idle time. */
+final class Transfers<I> {
+  private static final int MOST = 1024;
+  private static final long IDLE_MILLIS = 10 * 60 * 1000;
+
+  private final Map<I, Transfer> open = new HashMap<>();
+
+  /** One filter file on its way. */
+  static final class Transfer {
+    final Key key;
+    final Spool spool;
+    long bytes;
+    long lastUsed;
+
+    /** For a load: its first chunk's length, its last four bytes, and whether it has them all. */
+    int firstChunk;
+
+    int tail;
+    boolean finishing;
+
+    /** For a dump: the clients that have begun it and not yet had its last chunk. */
+    int readers;
+
+    Transfer(Key key, Spool spool, long now) {
+      this.key = key;
+      this.spool = spool;
+      lastUsed = now;
+    }
+  }
+
+  /** Refuses so many more bytes, or one more transfer, if that would pass a limit. */
+  void requireRoom(Engine engine, long bytes, boolean isNew) {
+    long held = open.values().stream().mapToLong(transfer -> transfer.bytes).sum();
+    if ((isNew && open.size() >= MOST) || (held + bytes) / 4 > engine.policy.limits().memory()) {
+      throw new ErrorReply("ERR too many dumps or loads are under way; try again later");
+    }
+  }
+
+  @Nullable Transfer get(I id) {
+    return open.get(id);
+  }
+
+  void put(I id, Transfer transfer) {
+    drop(id);
+    open.put(id, transfer);
+  }
+
+  boolean drop(I id) {
+    Transfer transfer = open.remove(id);
+    if (transfer != null) {
+      transfer.spool.close();
+    }
+    return transfer != null;
+  }
+
+  void dropIf(Predicate<Transfer> condition) {
+    for (Map.Entry<I, Transfer> entry : Map.copyOf(open).entrySet()) {
+      if (condition.test(entry.getValue())) {
+        drop(entry.getKey());
+      }
+    }
+  }
+
+  void dropIdle(long now) {
+    dropIf(transfer -> now - transfer.lastUsed > IDLE_MILLIS);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.brood.server.command;
+
+import dev.brood.CuckooFilter;
+import dev.brood.server.command.Transfers.Transfer;
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Request;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * CF.LOADCHUNK and RESTORE. Bytes gather in a spool, outside the keyspace and the log; the filter
+ * enters both in one step, once all of it has been checked and is on disk.
+ */
+final class Uploads {
+  private static final String BAD_CHUNK = "Couldn't load chunk!";
+  private static final String REDISBLOOM =
+      "ERR this is a RedisBloom dump, which only RedisBloom's hashing can read; add the items again";
+  private static final int REDISBLOOM_HEADER_BYTES = 38;
+
+  /** Redis's type byte for a module's value, which starts its DUMP payload. */
+  private static final int REDIS_MODULE_TYPE = 7;
+
+  /** "BEND", with which a filter file ends. */
+  private static final int END_MARK = 0x42454E44;
+
+  private final Transfers<Key> transfers = new Transfers<>();
+
+  /** What a load does at its end, besides putting the filter under its key. */
+  private record Options(boolean replaces, long deadline, String ifPresent, String ifDamaged) {}
+
+  /** A missing key would answer "certainly absent" for the items that are on their way. */
+  void requireNone(Key key) {
+    if (transfers.get(key) != null) {
+      throw new ErrorReply("ERR the filter is not fully loaded");
+    }
+  }
+
+  boolean abort(Key key) {
+    return transfers.drop(key);
+  }
+
+  void abortAll(int database) {
+    transfers.dropIf(transfer -> transfer.key.database() == database);
+  }
+
+  void dropIdle(long now) {
+    transfers.dropIdle(now);
+  }
+
+  void loadChunk(Session session, Request request) throws IOException {
+    long position = request.integer(2, Position.INVALID);
+    if (position == 0) {
+      throw new ErrorReply(Position.INVALID);
+    }
+    Key key = session.key(request, 1);
+    boolean present = session.keyspace.find(key) != null;
+    Transfer load = transfers.get(key);
+    if (position == 1) {
+      if (present) {
+        throw new ErrorReply(Creation.EXISTS);
+      }
+      if (!startsFilterFile(request)) {
+        throw new ErrorReply(
+            request.length(3) == REDISBLOOM_HEADER_BYTES ? REDISBLOOM : "Invalid header");
+      }
+      load = begin(session, key, request);
+      transfers.put(key, load);
+    } else if (load == null) {
+      throw new ErrorReply(present ? BAD_CHUNK : ItemCommands.NOT_FOUND);
+    } else if (load.finishing
+        || position < 0
+        || Position.sent(position) != load.bytes - load.firstChunk + request.length(3)) {
+      throw new ErrorReply(BAD_CHUNK);
+    } else {
+      append(session, load, request);
+    }
+    if (load.tail == END_MARK || Position.isLast(position)) {
+      finish(session, load, new Options(false, Entry.NO_DEADLINE, Creation.EXISTS, BAD_CHUNK));
+    } else {
+      session.out.ok();
+    }
+  }
+
+  void restore(Session session, Request request) throws IOException {
+    boolean replaces = false;
+    boolean absolute = false;
+    for (int at = 4; at < request.count(); at++) {
+      if (request.is(at, "replace")) {
+        replaces = true;
+      } else if (request.is(at, "absttl")) {
+        absolute = true;
+      } else if ((request.is(at, "idletime") || request.is(at, "freq")) && ++at < request.count()) {
+        request.integer(at);
+      } else {
+        throw ErrorReply.syntax();
+      }
+    }
+    Key key = session.key(request, 1);
+    String busy = "BUSYKEY Target key name already exists.";
+    if (!replaces && session.keyspace.find(key) != null) {
+      throw new ErrorReply(busy);
+    }
+    long ttl = request.integer(2);
+    if (ttl < 0) {
+      throw new ErrorReply("ERR Invalid TTL value, must be >= 0");
+    }
+    ExpiryCommands.Unit unit =
+        absolute ? ExpiryCommands.Unit.EPOCH_MILLIS : ExpiryCommands.Unit.MILLIS_LEFT;
+    long deadline = ttl == 0 ? Entry.NO_DEADLINE : unit.deadline(session, request, ttl);
+    String damaged = "ERR DUMP payload version or checksum are wrong";
+    if (!startsFilterFile(request)) {
+      boolean fromRedis =
+          request.length(3) > 0 && request.array()[request.offset(3)] == REDIS_MODULE_TYPE;
+      throw new ErrorReply(fromRedis ? REDISBLOOM : damaged);
+    }
+    finish(
+        session,
+        begin(session, key, request),
+        new Options(replaces, deadline, busy, damaged + ":"));
+  }
+
+  private Transfer begin(Session session, Key key, Request request) throws IOException {
+    transfers.requireRoom(session.engine, 0, true);
+    Transfer load =
+        new Transfer(key, session.engine.storage.newSpool(true), session.keyspace.now());
+    load.firstChunk = request.length(3);
+    append(session, load, request);
+    return load;
+  }
+
+  /** A failure ends the load, since part of the chunk may have been written. */
+  private void append(Session session, Transfer load, Request request) throws IOException {
+    int offset = request.offset(3);
+    int length = request.length(3);
+    try {
+      transfers.requireRoom(session.engine, length, false);
+      requireMemory(session, load.key, load.bytes + length);
+      load.spool.append(out -> out.write(request.array(), offset, length));
+    } catch (IOException | ErrorReply e) {
+      discard(load);
+      throw e;
+    }
+    load.bytes += length;
+    load.lastUsed = session.keyspace.now();
+    for (int i = Math.max(0, length - Integer.BYTES); i < length; i++) {
+      load.tail = load.tail << 8 | (request.array()[offset + i] & 0xFF);
+    }
+  }
+
+  private void finish(Session session, Transfer load, Options options) throws IOException {
+    long bytes = load.bytes;
+    load.finishing = true;
+    session.engine.promisedBytes += bytes;
+    session.offload(
+        Long.MAX_VALUE,
+        () -> read(load, options),
+        filter -> install(session, load, filter, options),
+        () -> {
+          session.engine.promisedBytes -= bytes;
+          discard(load);
+        });
+  }
+
+  private static CuckooFilter read(Transfer load, Options options) throws IOException {
+    CuckooFilter filter;
+    try {
+      filter = load.spool.readFilter();
+    } catch (IOException e) {
+      throw new ErrorReply(options.ifDamaged + " " + e.getMessage());
+    }
+    load.spool.force();
+    return filter;
+  }
+
+  private static void install(
+      Session session, Transfer load, CuckooFilter filter, Options options) {
+    if (load.spool.isClosed()) {
+      throw new ErrorReply(ItemCommands.NOT_FOUND);
+    }
+    if (!options.replaces && session.keyspace.find(load.key) != null) {
+      throw new ErrorReply(options.ifPresent);
+    }
+    requireMemory(session, load.key, filter.sizeInBytes() - load.bytes);
+    session.keyspace.journal().reserve(load.key.name().length);
+    load.spool.keep();
+    Entry entry = session.keyspace.load(load.key, filter, load.spool.number());
+    if (options.deadline != Entry.NO_DEADLINE) {
+      session.keyspace.setDeadline(entry, options.deadline);
+    }
+    session.out.ok();
+  }
+
+  private void discard(Transfer load) {
+    transfers.dropIf(other -> other == load);
+    load.spool.close();
+  }
+
+  private static void requireMemory(Session session, Key key, long bytes) {
+    if (!session.engine.hasMemoryFor(Entry.sizeInBytes(key, bytes))) {
+      throw new ErrorReply(Creation.NO_MEMORY);
+    }
+  }
+
+  private static boolean startsFilterFile(Request request) {
+    int length = Position.MAGIC.length;
+    int offset = request.offset(3);
+    return request.length(3) >= length
+        && Arrays.equals(request.array(), offset, offset + length, Position.MAGIC, 0, length);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.brood.server.disk;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.brood.io.AtomicFile;
+import dev.brood.server.store.Spool;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The names of a server's files, and the lock that keeps a second server away from them. */
+final class DataDirectory implements Closeable {
+  private static final String LOG_PREFIX = "log-";
+
+  /** Closing any channel to a file drops the process's lock on it, so none is opened twice. */
+  private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
+
+  final Path path;
+  private final FileChannel lock;
+
+  private DataDirectory(Path path, FileChannel lock) {
+    this.path = path;
+    this.lock = lock;
+  }
+
+  static DataDirectory open(Path directory) throws IOException {
+    if (!Files.exists(directory)) {
+      create(directory.toAbsolutePath());
+    } else if (!Files.isDirectory(directory)) {
+      throw new IOException(directory + " is not a directory");
+    }
+    Path path = directory.toRealPath();
+    if (OPEN_HERE.add(path)) {
+      FileChannel lock = null;
+      boolean locked = false;
+      try {
+        lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
+        locked = lock.tryLock() != null;
+        if (locked) {
+          return new DataDirectory(path, lock);
+        }
+        lock.close();
+      } finally {
+        if (!locked) {
+          OPEN_HERE.remove(path);
+        }
+      }
+    }
+    throw new IOException("another server is using " + path);
+  }
+
+  Path snapshot() {
+    return path.resolve("snapshot");
+  }
+
+  Path log(long generation) {
+    return path.resolve(LOG_PREFIX + generation);
+  }
+
+  Path spool(long number) {
+    return Spool.path(path, number);
+  }
+
+  NavigableSet<Long> logGenerations() throws IOException {
+    NavigableSet<Long> generations = new TreeSet<>();
+    for (Path file : list(LOG_PREFIX + "*")) {
+      String suffix = file.getFileName().toString().substring(LOG_PREFIX.length());
+      if (suffix.matches("[1-9]\\d{0,17}")) {
+        generations.add(Long.parseLong(suffix));
+      }
+    }
+    return generations;
+  }
+
+  void deleteLogsBefore(long generation) throws IOException {
+    for (long older : logGenerations().headSet(generation)) {
+      Files.delete(log(older));
+    }
+  }
+
+  /** Deletes what a crash left half done. */
+  void deleteLeftovers(Collection<Long> spoolsInUse) throws IOException {
+    Set<Path> leftovers = new HashSet<>(list(Spool.NAMES.replace("*", "[0-9a-f]".repeat(16))));
+    spoolsInUse.forEach(number -> leftovers.remove(spool(number)));
+    leftovers.addAll(list(".brood-*.tmp"));
+    for (Path file : leftovers) {
+      Files.delete(file);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      lock.close();
+    } finally {
+      OPEN_HERE.remove(path);
+    }
+  }
+
+  private List<Path> list(String glob) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(path, glob)) {
+      stream.forEach(files::add);
+    }
+    return files;
+  }
+
+  private static void create(Path directory) throws IOException {
+    Files.createDirectories(directory);
+    // The files hold the seeds, with which anyone can search for false positives.
+    if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+    }
+    AtomicFile.forceDirectory(Objects.requireNonNull(directory.getParent()));
+  }
+}

@@ -1,0 +1,208 @@
+package dev.brood.server.disk;
+
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Spool;
+import dev.brood.server.store.Storage;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a keyspace on disk: recovers it, logs its changes, and folds the log into a snapshot once
+ * the log is the larger of the two, so that each byte logged costs at most one more.
+ */
+public final class DiskStorage implements Storage {
+  private static final long MIN_LOG_BYTES = 64 << 20;
+  private static final int ROUNDS_PER_SECOND = 10;
+  private static final int ROUNDS_BEFORE_RETRY = 5 * ROUNDS_PER_SECOND;
+  private static final Executor NEW_THREAD =
+      task -> new DefaultThreadFactory("brood-snapshot", true).newThread(task).start();
+
+  private final DataDirectory directory;
+  private final Keyspace keyspace;
+  private final Executor loop;
+  private final boolean syncEveryCommit;
+  private final Consumer<String> notices;
+  private final CommitLog log;
+  private final List<Long> spools;
+
+  /** What a restart would read besides the snapshot and the present log. */
+  private long olderBytes;
+
+  private long snapshotBytes;
+  private @Nullable CompletableFuture<Void> wanted;
+  private @Nullable CompletableFuture<Void> running;
+  private long round;
+  private long retryRound;
+  private long snapshots;
+  private long lastSnapshot;
+  private boolean snapshotFailed;
+  private boolean closed;
+
+  /**
+   * Locks the directory and fills the empty keyspace from it.
+   *
+   * @param syncEveryCommit whether a commit is acknowledged once synced, or once written
+   */
+  public DiskStorage(
+      Path path,
+      Keyspace keyspace,
+      Executor loop,
+      boolean syncEveryCommit,
+      CommitListener listener,
+      Consumer<String> notices)
+      throws IOException {
+    this.keyspace = keyspace;
+    this.loop = loop;
+    this.syncEveryCommit = syncEveryCommit;
+    this.notices = notices;
+    directory = DataDirectory.open(path);
+    Recovery recovery = new Recovery(directory, keyspace, notices);
+    try {
+      log = new CommitLog(recovery.run(), loop, syncEveryCommit, listener, notices);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      directory.close();
+      throw e;
+    }
+    spools = recovery.spools;
+    olderBytes = recovery.olderBytes;
+    snapshotBytes = sizeOf(directory.snapshot());
+    keyspace.recordTo(log);
+  }
+
+  @Override
+  public Spool newSpool(boolean forLoading) throws IOException {
+    return new Spool(directory.path, forLoading);
+  }
+
+  @Override
+  public CompletableFuture<Void> snapshot() {
+    if (wanted == null) {
+      wanted = new CompletableFuture<>();
+      loop.execute(this::startSnapshot);
+    }
+    return wanted;
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return log.problem();
+  }
+
+  @Override
+  public Status status() {
+    return new Status(
+        syncEveryCommit ? "always" : "everysec",
+        olderBytes + log.length(),
+        log.syncs(),
+        snapshots,
+        lastSnapshot,
+        running != null || wanted != null,
+        snapshotFailed);
+  }
+
+  @Override
+  public void maintain() {
+    if (closed) {
+      return;
+    }
+    if (++round % ROUNDS_PER_SECOND == 0) {
+      log.everySecond();
+    }
+    if (running == null) {
+      noteNewSpools();
+      boolean due = olderBytes + log.length() > Math.max(MIN_LOG_BYTES, snapshotBytes);
+      if ((due || log.isBroken()) && round >= retryRound) {
+        var unused = snapshot();
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed = true;
+    try (directory) {
+      if (running != null) {
+        // It must not touch the directory once another server may have it.
+        running.exceptionally(failure -> null).join();
+      }
+      log.close();
+    }
+  }
+
+  private void startSnapshot() {
+    CompletableFuture<Void> done = wanted;
+    if (done == null || running != null || closed) {
+      return;
+    }
+    wanted = null;
+    try {
+      if (!log.awaitsRepair()) {
+        olderBytes += log.rotate(directory);
+      }
+      noteNewSpools();
+      boolean repairs = log.isBroken();
+      long generation = log.generation();
+      Snapshot snapshot = new Snapshot(keyspace, generation);
+      running = CompletableFuture.runAsync(() -> write(snapshot, generation), NEW_THREAD);
+      var unused =
+          running.whenCompleteAsync((none, failure) -> finish(done, repairs, failure), loop);
+    } catch (IOException | OutOfMemoryError e) {
+      finish(done, false, e);
+    }
+  }
+
+  /** Has {@code spools} to itself while it runs. */
+  private void write(Snapshot snapshot, long generation) {
+    try {
+      snapshot.write(directory.snapshot());
+      directory.deleteLogsBefore(generation);
+      for (long number : spools) {
+        Files.deleteIfExists(directory.spool(number));
+      }
+      spools.clear();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private void finish(CompletableFuture<Void> done, boolean repairs, @Nullable Throwable failure) {
+    running = null;
+    snapshotFailed = failure != null;
+    if (failure != null) {
+      Throwable cause = failure.getCause() != null ? failure.getCause() : failure;
+      notices.accept("a snapshot failed: " + cause.getMessage());
+      retryRound = round + ROUNDS_BEFORE_RETRY;
+      done.completeExceptionally(cause);
+    } else {
+      snapshots++;
+      lastSnapshot = Instant.now().getEpochSecond();
+      snapshotBytes = sizeOf(directory.snapshot());
+      olderBytes = 0;
+      if (repairs) {
+        log.repaired();
+      }
+      done.complete(null);
+    }
+    loop.execute(this::startSnapshot);
+  }
+
+  private void noteNewSpools() {
+    for (long number : log.takeNewSpools()) {
+      spools.add(number);
+      olderBytes += sizeOf(directory.spool(number));
+    }
+  }
+
+  private static long sizeOf(Path file) {
+    return file.toFile().length();
+  }
+}

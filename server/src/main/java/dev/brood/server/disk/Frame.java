@@ -1,0 +1,61 @@
+package dev.brood.server.disk;
+
+import dev.brood.server.store.Change;
+import dev.brood.server.store.Key;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of the open commit, after room for the frame's head. A record is a type (1), a number
+ * (8) and, for some types, that many bytes of detail.
+ */
+final class Frame {
+  static final int RECORD_BYTES = 1 + Long.BYTES;
+
+  private static final int USUAL_BYTES = 256 << 10;
+
+  private ByteBuffer buffer = ByteBuffer.allocate(USUAL_BYTES).position(LogHeader.FRAME_BYTES);
+  private @Nullable Key key;
+
+  int size() {
+    return buffer.position();
+  }
+
+  boolean isEmpty() {
+    return size() == LogHeader.FRAME_BYTES;
+  }
+
+  /** Allocates ahead, so that running out of heap cannot part a change from its record. */
+  void reserve(long bytes) {
+    if (bytes > buffer.remaining()) {
+      int capacity = Math.toIntExact(size() + Math.max(bytes, size() / 2));
+      buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+    }
+  }
+
+  void put(Change change, Key about, long number) {
+    if (!about.equals(key)) {
+      key = about;
+      put(Change.KEY, about, about.encode());
+    }
+    reserve(RECORD_BYTES);
+    buffer.put(change.code).putLong(number);
+  }
+
+  void put(Change change, Key about, byte[] detail) {
+    put(change, about, detail.length);
+    reserve(detail.length);
+    buffer.put(detail);
+  }
+
+  /** Empties this, and returns the bytes, which are valid until the next record. */
+  ByteBuffer take() {
+    ByteBuffer bytes = buffer.slice(0, size());
+    if (buffer.capacity() > USUAL_BYTES) {
+      buffer = ByteBuffer.allocate(USUAL_BYTES);
+    }
+    buffer.position(LogHeader.FRAME_BYTES);
+    key = null;
+    return bytes;
+  }
+}

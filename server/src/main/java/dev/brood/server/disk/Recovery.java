@@ -1,0 +1,120 @@
+package dev.brood.server.disk;
+
+import dev.brood.CuckooFilter;
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.function.Consumer;
+
+/** Rebuilds the keyspace at start-up. It changes no file until all of them have been read. */
+final class Recovery {
+  static final long FIRST_GENERATION = 1;
+
+  /** The spools that the logs refer to. */
+  final List<Long> spools = new ArrayList<>();
+
+  /** The bytes replayed, less those of the last log. */
+  long olderBytes;
+
+  private final DataDirectory directory;
+  private final Keyspace keyspace;
+  private final Consumer<String> notices;
+
+  private interface Step<T> {
+    T run() throws IOException;
+  }
+
+  Recovery(DataDirectory directory, Keyspace keyspace, Consumer<String> notices) {
+    this.directory = directory;
+    this.keyspace = keyspace;
+    this.notices = notices;
+  }
+
+  /** Returns the log to go on with. */
+  LogFile run() throws IOException {
+    NavigableSet<Long> logs = directory.logGenerations();
+    Path snapshot = directory.snapshot();
+    long first = FIRST_GENERATION;
+    if (Files.exists(snapshot)) {
+      first = reading(snapshot, () -> Snapshot.read(snapshot, keyspace));
+    } else if (logs.isEmpty()) {
+      return LogFile.create(directory.log(first), first, 0);
+    } else if (logs.first() != first) {
+      throw refusal(snapshot, new NoSuchFileException(snapshot.toString()));
+    }
+    Replay replay = new Replay(keyspace, this::readSpool);
+    LogHeader header = header(first);
+    while (logs.higher(header.generation()) != null) {
+      LogHeader next = header(header.generation() + 1);
+      replayOlder(header, next.previousLength(), replay);
+      header = next;
+    }
+    long end = replayLast(header, replay);
+    directory.deleteLogsBefore(first);
+    directory.deleteLeftovers(spools);
+    return LogFile.resume(directory.log(header.generation()), header, end);
+  }
+
+  private LogHeader header(long generation) throws IOException {
+    Path file = directory.log(generation);
+    LogHeader header = reading(file, () -> LogHeader.read(file));
+    if (header.generation() != generation) {
+      throw refusal(file, new IOException("it was written as log " + header.generation()));
+    }
+    return header;
+  }
+
+  private void replayOlder(LogHeader header, long length, Replay replay) throws IOException {
+    Path file = directory.log(header.generation());
+    long end = reading(file, () -> new LogReader(file, header).replay(length, replay));
+    if (end != length) {
+      throw refusal(file, LogReader.damagedAt(end));
+    }
+    olderBytes += length;
+  }
+
+  private long replayLast(LogHeader header, Replay replay) throws IOException {
+    Path file = directory.log(header.generation());
+    LogReader reader = new LogReader(file, header);
+    long end = reading(file, () -> reader.replay(Files.size(file), replay));
+    if (reading(file, () -> reader.isTornAt(end))) {
+      notices.accept("dropped an unfinished write from byte " + end + " of " + file);
+    }
+    return end;
+  }
+
+  private CuckooFilter readSpool(long number) throws IOException {
+    Path file = directory.spool(number);
+    try {
+      CuckooFilter filter = CuckooFilter.load(file);
+      spools.add(number);
+      olderBytes += Files.size(file);
+      return filter;
+    } catch (IOException e) {
+      throw new IOException("it needs " + file.getFileName() + ": " + cause(e), e);
+    }
+  }
+
+  private static <T> T reading(Path file, Step<T> step) throws IOException {
+    try {
+      return step.run();
+    } catch (IOException e) {
+      throw refusal(file, e);
+    }
+  }
+
+  private static IOException refusal(Path file, IOException e) {
+    return new IOException(
+        "cannot start from " + file + ": " + cause(e) + "; nothing was changed", e);
+  }
+
+  private static String cause(IOException e) {
+    return e instanceof NoSuchFileException ? "it is missing" : String.valueOf(e.getMessage());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.brood.server.disk;
+
+import dev.brood.CuckooFilter;
+import dev.brood.io.AtomicFile;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Pin;
+import dev.brood.server.store.Settings;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+
+/**
+ * All filters as they were when a log began. Numbers are big-endian.
+ *
+ * <pre>
+ * snapshot = type (12), the log's generation (8), count (4), filter*, CRC-32C of all before (4)
+ * filter   = key length (4), key, settings (6), deadline (8), removals (8), a filter file
+ * </pre>
+ */
+final class Snapshot {
+  private final long generation;
+  private final List<Saved> filters = new ArrayList<>();
+
+  private record Saved(Key key, Settings settings, long deadline, long removals, Pin pin) {}
+
+  /** Pins every filter, until {@link #write} has passed it. */
+  Snapshot(Keyspace keyspace, long generation) {
+    this.generation = generation;
+    try {
+      for (Entry entry : keyspace.entries()) {
+        filters.add(
+            new Saved(
+                entry.key(),
+                entry.settings(),
+                entry.deadline(),
+                entry.removals(),
+                entry.filter().pin()));
+      }
+    } catch (OutOfMemoryError e) {
+      unpin();
+      throw e;
+    }
+  }
+
+  /** Fills an empty keyspace, and returns the generation of the log that follows. */
+  static long read(Path file, Keyspace keyspace) throws IOException {
+    CRC32C crc = new CRC32C();
+    try (DataInputStream in =
+        new DataInputStream(
+            new CheckedInputStream(
+                new BufferedInputStream(Files.newInputStream(file), 1 << 16), crc))) {
+      FileType.SNAPSHOT.require(in.readNBytes(FileType.BYTES));
+      long generation = in.readLong();
+      for (int left = in.readInt(); left > 0; left--) {
+        Key key = Key.decode(in.readNBytes(Math.max(0, Math.min(in.readInt(), Key.MAX_BYTES + 2))));
+        Settings settings = Settings.read(in);
+        long deadline = in.readLong();
+        long removals = in.readLong();
+        keyspace.restore(key, CuckooFilter.readFrom(in), settings, deadline, removals);
+      }
+      if ((int) crc.getValue() != in.readInt() || in.read() >= 0) {
+        throw new IOException("it is damaged: its checksum does not match");
+      }
+      return generation;
+    } catch (EOFException e) {
+      throw new IOException("it is truncated", e);
+    }
+  }
+
+  /** Runs on another thread than the event loop. */
+  void write(Path file) throws IOException {
+    try {
+      AtomicFile.replace(file, this::writeTo);
+    } finally {
+      unpin();
+    }
+  }
+
+  private void writeTo(OutputStream file) throws IOException {
+    CRC32C crc = new CRC32C();
+    DataOutputStream out = new DataOutputStream(new CheckedOutputStream(file, crc));
+    out.write(FileType.SNAPSHOT.encode());
+    out.writeLong(generation);
+    out.writeInt(filters.size());
+    for (Saved saved : filters) {
+      byte[] key = saved.key.encode();
+      out.writeInt(key.length);
+      out.write(key);
+      saved.settings.write(out);
+      out.writeLong(saved.deadline);
+      out.writeLong(saved.removals);
+      saved.pin.writeTo(out);
+      saved.pin.close();
+    }
+    out.writeInt((int) crc.getValue());
+  }
+
+  private void unpin() {
+    filters.forEach(saved -> saved.pin.close());
+  }
+}

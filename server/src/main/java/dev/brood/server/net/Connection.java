@@ -1,0 +1,303 @@
+package dev.brood.server.net;
+
+import dev.brood.server.command.Engine;
+import dev.brood.server.command.Limits;
+import dev.brood.server.command.Session;
+import dev.brood.server.resp.ProtocolException;
+import dev.brood.server.resp.Replies;
+import dev.brood.server.resp.Request;
+import dev.brood.server.resp.RequestParser;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.DecoderException;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one client's requests in order. The replies to each read's requests go out together, once
+ * the last commit that any of them depends on is acknowledged.
+ *
+ * <p>Reading does not pause while replies are unread: a client that writes its whole pipeline
+ * before it reads would wait for ever. The limit on unread replies bounds them instead.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A channel's failures arrive as events.
+public final class Connection extends ChannelInboundHandlerAdapter implements Session.Link {
+  private static final int GREETING_BYTES = 16 << 10;
+  private static final int GREETING_SECONDS = 30;
+  private static final int LINGER_SECONDS = 30;
+
+  /** Replies are sent on at this size, so that the limits hold within one read's requests too. */
+  private static final int BATCH_BYTES = 64 << 10;
+
+  private final SocketChannel channel;
+  private final Engine engine;
+  private final Clients clients;
+  private final Consumer<String> notices;
+  private final Limits limits;
+  private final RequestParser parser = new RequestParser();
+  private final Replies replies;
+  private final Outbox outbox;
+  private final Session session;
+  private @Nullable Future<?> timeout;
+  private long chargedBytes;
+  private boolean awaitsCommit;
+  private boolean inputEnded;
+  private boolean ending;
+  private boolean lingering;
+  private boolean closed;
+
+  public Connection(
+      SocketChannel channel, Engine engine, Clients clients, Consumer<String> notices) {
+    this.channel = channel;
+    this.engine = engine;
+    this.clients = clients;
+    this.notices = notices;
+    limits = engine.policy.limits();
+    replies = new Replies(channel.alloc());
+    outbox = new Outbox(channel, this::sent);
+    session = new Session(engine, replies, this);
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    if (!clients.admit(this)) {
+      end("ERR max number of clients reached");
+      flush();
+    } else if (!session.isAuthenticated()) {
+      // Otherwise strangers could hold every place.
+      schedule(
+          GREETING_SECONDS,
+          () -> {
+            if (!session.isAuthenticated()) {
+              channel.close();
+            }
+          });
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ByteBuf bytes = (ByteBuf) message;
+    try {
+      if (ending) {
+        return;
+      }
+      parser.feed(bytes);
+    } finally {
+      bytes.release();
+    }
+    process();
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      inputEnded = true;
+      process();
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+      notices.accept("closed the connection from " + address() + " after " + cause);
+    }
+    channel.close();
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    release();
+  }
+
+  @Override
+  public String address() {
+    InetSocketAddress address = channel.remoteAddress();
+    return address == null ? "?" : NetUtil.toSocketAddressString(address);
+  }
+
+  @Override
+  public long replyRoom() {
+    return limits.unreadBytes() - outbox.unreadBytes();
+  }
+
+  @Override
+  public void end(@Nullable String error) {
+    if (ending) {
+      return;
+    }
+    session.endBatch();
+    if (error != null) {
+      replies.error(error);
+    }
+    ending = true;
+  }
+
+  @Override
+  public void resume() {
+    channel.config().setAutoRead(true);
+    process();
+  }
+
+  long chargedBytes() {
+    return chargedBytes;
+  }
+
+  void sendAcknowledged() {
+    awaitsCommit = false;
+    send();
+  }
+
+  void abandonHeldReplies(String cause) {
+    awaitsCommit = false;
+    outbox.discardHeld();
+    end("MISCONF " + cause + "; the unanswered commands may or may not have taken effect");
+    flush();
+  }
+
+  void endNow() {
+    end(null);
+    flush();
+  }
+
+  /** Frees this client's memory at once; the error reaches it only if its socket has room. */
+  void evict() {
+    engine.counters.droppedClients++;
+    if (outbox.unreadBytes() == 0) {
+      end("ERR the clients' buffers are over their limit, and this client holds the most");
+      channel.writeAndFlush(replies.take());
+    }
+    release();
+    channel.close();
+  }
+
+  private void process() {
+    engine.readClock();
+    try {
+      runRequests();
+    } catch (ProtocolException e) {
+      drop(e.getMessage());
+    } finally {
+      session.endBatch();
+    }
+    if (session.isWaiting()) {
+      channel.config().setAutoRead(false);
+    } else if (inputEnded) {
+      end(null);
+    }
+    flush();
+    clients.enforceBufferLimit();
+  }
+
+  private void runRequests() throws ProtocolException {
+    while (!ending && !session.isWaiting()) {
+      Request request =
+          parser.next(session.isAuthenticated() ? limits.requestBytes() : GREETING_BYTES);
+      if (request == null) {
+        return;
+      }
+      if (replyRoom() < 0) {
+        drop("ERR unread replies are over the limit of " + limits.unreadBytes() + " bytes");
+        return;
+      }
+      session.execute(request);
+      if (replies.size() > BATCH_BYTES) {
+        session.endBatch();
+        flush();
+        clients.enforceBufferLimit();
+      }
+    }
+  }
+
+  private void drop(@Nullable String error) {
+    engine.counters.droppedClients++;
+    end(error);
+  }
+
+  private void flush() {
+    long commit = engine.keyspace.takeObservedCommit();
+    if (closed) {
+      replies.take().release();
+      return;
+    }
+    outbox.dependOn(commit);
+    if (replies.size() > 0) {
+      outbox.hold(replies.take());
+    }
+    if (ending) {
+      parser.discard();
+    }
+    send();
+  }
+
+  private void send() {
+    if (closed) {
+      return;
+    }
+    if (!outbox.send(engine.keyspace.journal().acknowledged())) {
+      if (!awaitsCommit) {
+        awaitsCommit = true;
+        clients.awaitCommit(this);
+      }
+    } else if (ending && !lingering && !session.isWaiting()) {
+      lingering = true;
+      schedule(LINGER_SECONDS, channel::close);
+    }
+    sent();
+  }
+
+  private void sent() {
+    charge(closed ? 0 : parser.sizeInBytes() + session.sizeInBytes() + outbox.unreadBytes());
+    if (lingering && outbox.unreadBytes() == 0) {
+      finish();
+    }
+  }
+
+  /**
+   * Closing with input unread would reset the connection and could lose the last replies, so only
+   * the output is shut; the client then closes, or the time runs out.
+   */
+  private void finish() {
+    if (inputEnded || clients.isStopping()) {
+      channel.close();
+    } else if (!channel.isOutputShutdown()) {
+      channel.shutdownOutput();
+    }
+  }
+
+  private void schedule(int seconds, Runnable action) {
+    cancelTimeout();
+    timeout = channel.eventLoop().schedule(action, seconds, TimeUnit.SECONDS);
+  }
+
+  private void cancelTimeout() {
+    if (timeout != null) {
+      timeout.cancel(false);
+    }
+  }
+
+  private void release() {
+    closed = true;
+    ending = true;
+    cancelTimeout();
+    outbox.discardHeld();
+    replies.take().release();
+    parser.discard();
+    session.close();
+    clients.remove(this);
+    charge(0);
+  }
+
+  private void charge(long bytes) {
+    engine.counters.bufferBytes += bytes - chargedBytes;
+    chargedBytes = bytes;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.brood.server.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.brood.server.store.Storage;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.timeout.ReadTimeoutHandler;
+
+/** Answers one HTTP request. It shares the event loop, so an answer shows that commands run. */
+public final class MetricsEndpoint extends SimpleChannelInboundHandler<HttpRequest> {
+  private static final int TIMEOUT_SECONDS = 10;
+
+  private final Metrics metrics;
+  private final Storage storage;
+  private boolean answered;
+
+  private MetricsEndpoint(Metrics metrics, Storage storage) {
+    this.metrics = metrics;
+    this.storage = storage;
+  }
+
+  public static void serve(Channel channel, Metrics metrics, Storage storage) {
+    channel
+        .pipeline()
+        .addLast(
+            new ReadTimeoutHandler(TIMEOUT_SECONDS),
+            new HttpServerCodec(),
+            new MetricsEndpoint(metrics, storage));
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, HttpRequest request) {
+    if (!answered) {
+      answered = true;
+      context.writeAndFlush(answer(request)).addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    var unused = context.close();
+  }
+
+  private FullHttpResponse answer(HttpRequest request) {
+    String problem = storage.problem();
+    return switch (new QueryStringDecoder(request.uri()).rawPath()) {
+      case "/metrics" -> response(HttpResponseStatus.OK, metrics.scrape());
+      case "/health" ->
+          problem == null
+              ? response(HttpResponseStatus.OK, "ok\n")
+              : response(HttpResponseStatus.SERVICE_UNAVAILABLE, problem + "\n");
+      default -> response(HttpResponseStatus.NOT_FOUND, "try /metrics or /health\n");
+    };
+  }
+
+  private static FullHttpResponse response(HttpResponseStatus status, String body) {
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1, status, Unpooled.copiedBuffer(body, UTF_8));
+    response
+        .headers()
+        .set(HttpHeaderNames.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8");
+    response.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    HttpUtil.setContentLength(response, response.content().readableBytes());
+    return response;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.brood.server.net;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** A client's replies, from when they are made until its socket has taken them. */
+final class Outbox {
+  /** What a buffer and its places in the queues take, beside its bytes. */
+  private static final int OVERHEAD = 128;
+
+  private final Channel channel;
+  private final Runnable onSent;
+  private final Queue<Held> held = new ArrayDeque<>();
+  private long commit;
+  private long unreadBytes;
+
+  private record Held(ByteBuf replies, long commit, int bytes) {}
+
+  Outbox(Channel channel, Runnable onSent) {
+    this.channel = channel;
+    this.onSent = onSent;
+  }
+
+  long unreadBytes() {
+    return unreadBytes;
+  }
+
+  /** Makes all later replies wait for this commit. */
+  void dependOn(long laterCommit) {
+    commit = Math.max(commit, laterCommit);
+  }
+
+  void hold(ByteBuf replies) {
+    int bytes = OVERHEAD + replies.readableBytes();
+    unreadBytes += bytes;
+    held.add(new Held(replies, commit, bytes));
+  }
+
+  /** Sends what no longer has to wait, and returns whether that was all. */
+  boolean send(long acknowledged) {
+    boolean wrote = false;
+    while (!held.isEmpty() && held.element().commit <= acknowledged) {
+      Held next = held.remove();
+      channel
+          .write(next.replies)
+          .addListener(
+              written -> {
+                unreadBytes -= next.bytes;
+                onSent.run();
+              });
+      wrote = true;
+    }
+    if (wrote) {
+      channel.flush();
+    }
+    return held.isEmpty();
+  }
+
+  void discardHeld() {
+    for (Held next : held) {
+      next.replies.release();
+      unreadBytes -= next.bytes;
+    }
+    held.clear();
+    commit = 0;
+  }
+}

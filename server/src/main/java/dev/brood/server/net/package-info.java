@@ -1,0 +1,2 @@
+/** Internal: the server's ports and connections. */
+package dev.brood.server.net;

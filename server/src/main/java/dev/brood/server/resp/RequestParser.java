@@ -1,0 +1,172 @@
+package dev.brood.server.resp;
+
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts one connection's bytes into requests: arrays of bulk strings, or inline commands.
+ *
+ * <pre>
+ * buffer:  | done | request so far | not yet parsed | free |
+ *          0      start            start + parsed   end
+ * </pre>
+ *
+ * A request stays in the buffer and is read in place. Parsing resumes where it stopped, so time is
+ * linear however the bytes are split, and memory is taken as bytes arrive, not as lengths claim.
+ */
+public final class RequestParser {
+  public static final int MAX_INLINE_BYTES = 64 << 10;
+
+  private static final int KEPT_BYTES = 8 << 10;
+  private static final int MAX_DIGITS = 10;
+  private static final long INCOMPLETE = Long.MIN_VALUE;
+  private static final byte[] EMPTY = {};
+
+  private final Request request = new Request();
+  private byte[] buffer = EMPTY;
+  private int start;
+  private int parsed;
+  private int end;
+  private int missingArguments;
+  private int afterNumber;
+
+  public void feed(ByteBuf bytes) {
+    int length = bytes.readableBytes();
+    if (length > buffer.length - end) {
+      int held = end - start;
+      byte[] target =
+          held + length <= buffer.length ? buffer : new byte[held + Math.max(length, held / 2)];
+      System.arraycopy(buffer, start, target, 0, held);
+      moveTo(target, held);
+    }
+    bytes.readBytes(buffer, end, length);
+    end += length;
+  }
+
+  /** The next whole request, or null until more is fed. A longer one than the limit is refused. */
+  public @Nullable Request next(int maxBytes) throws ProtocolException {
+    while (start < end) {
+      if (parsed == 0) {
+        request.clear();
+      }
+      if (!(buffer[start] == '*' ? parseArray(maxBytes) : parseInline(maxBytes))) {
+        return null;
+      }
+      start += parsed;
+      parsed = 0;
+      if (request.count() > 0) {
+        return request;
+      }
+    }
+    request.clear();
+    moveTo(buffer.length > KEPT_BYTES ? EMPTY : buffer, 0);
+    return null;
+  }
+
+  public long sizeInBytes() {
+    return request.sizeInBytes();
+  }
+
+  /** Forgets what was fed. */
+  public void discard() {
+    request.clear();
+    parsed = 0;
+    moveTo(EMPTY, 0);
+  }
+
+  private void moveTo(byte[] target, int held) {
+    buffer = target;
+    start = 0;
+    end = held;
+    request.pointAt(target, 0);
+  }
+
+  private boolean parseArray(int maxBytes) throws ProtocolException {
+    if (parsed == 0) {
+      long count = number(start + 1, "invalid multibulk length");
+      if (count == INCOMPLETE) {
+        return false;
+      }
+      // The shortest argument takes six bytes.
+      requireWithin(6 * count, maxBytes);
+      missingArguments = (int) Math.max(0, count);
+      parsed = afterNumber - start;
+    }
+    for (; missingArguments > 0; missingArguments--) {
+      if (!parseBulk(start + parsed, maxBytes)) {
+        return false;
+      }
+    }
+    request.pointAt(buffer, start);
+    return true;
+  }
+
+  private boolean parseBulk(int at, int maxBytes) throws ProtocolException {
+    if (at == end) {
+      return false;
+    }
+    if (buffer[at] != '$') {
+      throw new ProtocolException("expected '$', got '" + (char) (buffer[at] & 0xFF) + "'");
+    }
+    long length = number(at + 1, "invalid bulk length");
+    if (length == INCOMPLETE) {
+      return false;
+    }
+    if (length < 0) {
+      throw new ProtocolException("invalid bulk length");
+    }
+    long after = afterNumber + length + 2;
+    requireWithin(after - start, maxBytes);
+    if (after > end) {
+      return false;
+    }
+    if (buffer[(int) after - 2] != '\r' || buffer[(int) after - 1] != '\n') {
+      throw new ProtocolException("a bulk string is longer than its stated length");
+    }
+    request.add(afterNumber - start, (int) length);
+    parsed = (int) after - start;
+    return true;
+  }
+
+  /** Reads a decimal and its line end, and sets {@code afterNumber}. */
+  private long number(int from, String error) throws ProtocolException {
+    boolean negative = from < end && buffer[from] == '-';
+    int first = negative ? from + 1 : from;
+    long value = 0;
+    int at = first;
+    for (; at < end && buffer[at] != '\r'; at++) {
+      int digit = buffer[at] - '0';
+      if (digit < 0 || digit > 9 || at - first == MAX_DIGITS) {
+        throw new ProtocolException(error);
+      }
+      value = 10 * value + digit;
+    }
+    if (at + 1 >= end) {
+      return INCOMPLETE;
+    }
+    if (at == first || buffer[at + 1] != '\n') {
+      throw new ProtocolException(error);
+    }
+    afterNumber = at + 2;
+    return negative ? -value : value;
+  }
+
+  private boolean parseInline(int maxBytes) throws ProtocolException {
+    while (start + parsed < end) {
+      boolean lineEnd = buffer[start + parsed++] == '\n';
+      requireWithin(parsed, Math.min(maxBytes, MAX_INLINE_BYTES));
+      if (lineEnd) {
+        request.pointAt(buffer, start);
+        InlineCommand.split(buffer, start, start + parsed, request);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void requireWithin(long bytes, int maxBytes) throws ProtocolException {
+    if (bytes > maxBytes) {
+      throw new ProtocolException("the request is over the limit of " + maxBytes + " bytes");
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.brood.server.store;
+
+import java.io.IOException;
+
+/** The kinds of record in the log. Each has a number or, if it says so, bytes of detail. */
+public enum Change {
+  /** Detail: the key that the following records are about. */
+  KEY('K', true),
+  /** Detail: the image of a {@link NewFilter}. */
+  CREATE('N', true),
+  /** The number of the {@link Spool} that holds a loaded filter. */
+  LOAD('L', false),
+  /** An item's hash. */
+  ADD('+', false),
+  /** An item's hash. */
+  REMOVE('-', false),
+  COMPACT('C', false),
+  /** The deadline, or {@link Entry#NO_DEADLINE}. */
+  EXPIRE('E', false),
+  /** Detail: the new key. */
+  RENAME('R', true),
+  DELETE('D', false),
+  /** Empties the key's database. */
+  FLUSH('F', false);
+
+  private static final Change[] ALL = values();
+
+  public final byte code;
+  public final boolean hasDetail;
+
+  Change(char code, boolean hasDetail) {
+    this.code = (byte) code;
+    this.hasDetail = hasDetail;
+  }
+
+  public static Change of(byte code) throws IOException {
+    for (Change change : ALL) {
+      if (change.code == code) {
+        return change;
+      }
+    }
+    throw new IOException("unknown record type " + code);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.brood.server.store;
+
+import dev.brood.CuckooFilter;
+
+/** A filter under its key. {@link Keyspace} makes every change to it. */
+public final class Entry {
+  public static final long NO_DEADLINE = Long.MAX_VALUE;
+
+  /** This object, its filter's wrapper, its key, and its nodes in the indexes. */
+  private static final int OVERHEAD = 384;
+
+  final PinnableFilter filter;
+  final Settings settings;
+  Key key;
+  long deadline = NO_DEADLINE;
+  long removals;
+  boolean present;
+
+  /** Its place in a scan. */
+  long order;
+
+  long lastCommit;
+  long chargedBytes;
+
+  Entry(Key key, CuckooFilter filter, Settings settings) {
+    this.key = key;
+    this.filter = new PinnableFilter(filter, settings);
+    this.settings = settings;
+  }
+
+  /** What an entry with a filter of this size counts against the memory limit. */
+  public static long sizeInBytes(Key key, long filterBytes) {
+    return OVERHEAD + key.name().length + filterBytes;
+  }
+
+  public long sizeInBytes() {
+    return sizeInBytes(key, filter.sizeInBytes());
+  }
+
+  public Key key() {
+    return key;
+  }
+
+  public PinnableFilter filter() {
+    return filter;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** When it expires, in milliseconds since 1970. */
+  public long deadline() {
+    return deadline;
+  }
+
+  /** The items removed since it was last compacted. */
+  public long removals() {
+    return removals;
+  }
+
+  public long order() {
+    return order;
+  }
+}

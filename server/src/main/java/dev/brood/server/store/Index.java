@@ -1,0 +1,96 @@
+package dev.brood.server.store;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The entries by key, by order of arrival and by deadline, and the memory that they take. */
+final class Index {
+  private final Map<Key, Entry> byKey = new HashMap<>();
+  private final List<NavigableMap<Long, Entry>> byOrder = new ArrayList<>();
+  private final TreeSet<Entry> byDeadline =
+      new TreeSet<>(Comparator.comparingLong(Entry::deadline).thenComparingLong(Entry::order));
+  private final int[] expiring = new int[Key.DATABASES];
+  private long arrivals;
+  private long bytes;
+
+  Index() {
+    for (int database = 0; database < Key.DATABASES; database++) {
+      byOrder.add(new TreeMap<>());
+    }
+  }
+
+  @Nullable Entry get(Key key) {
+    return byKey.get(key);
+  }
+
+  /** Adds an entry in place of any other under its key. */
+  void put(Entry entry) {
+    Entry replaced = byKey.get(entry.key);
+    if (replaced != null) {
+      remove(replaced);
+    }
+    entry.order = ++arrivals;
+    entry.present = true;
+    byKey.put(entry.key, entry);
+    database(entry.key.database()).put(entry.order, entry);
+    setDeadline(entry, entry.deadline);
+    recharge(entry);
+  }
+
+  void remove(Entry entry) {
+    entry.present = false;
+    byKey.remove(entry.key);
+    database(entry.key.database()).remove(entry.order);
+    unschedule(entry);
+    recharge(entry);
+  }
+
+  void setDeadline(Entry entry, long deadline) {
+    unschedule(entry);
+    entry.deadline = deadline;
+    if (deadline != Entry.NO_DEADLINE) {
+      byDeadline.add(entry);
+      expiring[entry.key.database()]++;
+    }
+  }
+
+  void recharge(Entry entry) {
+    long current = entry.present ? entry.sizeInBytes() : 0;
+    bytes += current - entry.chargedBytes;
+    entry.chargedBytes = current;
+  }
+
+  @Nullable Entry nextToExpire() {
+    return byDeadline.isEmpty() ? null : byDeadline.first();
+  }
+
+  NavigableMap<Long, Entry> database(int number) {
+    return byOrder.get(number);
+  }
+
+  Collection<Entry> all() {
+    return byKey.values();
+  }
+
+  int expiring(int database) {
+    return expiring[database];
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  private void unschedule(Entry entry) {
+    if (byDeadline.remove(entry)) {
+      expiring[entry.key.database()]--;
+    }
+  }
+}
