@@ -104,7 +104,7 @@ public final class ServerOptions {
     return this;
   }
 
-  /** Makes an add to a missing key an error, unless it gives a capacity. */
+  /** Makes an add to a missing key an error, as NOCREATE does. */
   public ServerOptions noAutoCreate() {
     autoCreate = false;
     return this;

@@ -10,6 +10,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,9 @@ final class CommandTable {
     add("config", -2, READ, 0, ServerCommands::config);
     add("command", -1, READ, 0, ServerCommands::command);
     add("module", -2, READ, 0, ServerCommands::module);
+    for (String name : List.of("eval", "eval_ro", "evalsha", "evalsha_ro", "script")) {
+      add(name, -1, READ, 0, ServerCommands::refuseScript);
+    }
     add("time", 1, READ, 0, ServerCommands::time);
     add("save", 1, READ, 0, ServerCommands::save);
     add("bgsave", -1, READ, 0, ServerCommands::saveInBackground);

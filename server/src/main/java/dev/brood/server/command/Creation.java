@@ -57,7 +57,7 @@ final class Creation {
    * With a capacity of 0 the filter has no estimate, which suits any size better than 1024 does.
    */
   static Entry createForAdd(Session session, Request request, long capacity) {
-    if (capacity == 0 && !session.engine.policy.autoCreate()) {
+    if (!session.engine.policy.autoCreate()) {
       throw new ErrorReply(ItemCommands.NOT_FOUND);
     }
     CuckooFilter.Builder builder =

@@ -69,6 +69,11 @@ final class ServerCommands {
     listModules(session.out);
   }
 
+  /** Told that the command is unknown, Redisson would send it again for ever. */
+  static void refuseScript(Session session, Request request) {
+    session.out.error("ERR Brood has no scripting");
+  }
+
   static void time(Session session, Request unused) {
     long now = session.keyspace.now();
     session.out.array(2);
