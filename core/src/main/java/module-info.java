@@ -10,4 +10,5 @@ module dev.brood {
   exports dev.brood.guard;
   exports dev.brood.exact;
   exports dev.brood.io;
+  exports dev.brood.sizing;
 }

@@ -64,10 +64,10 @@ public record Shape(
     return rateBound(bucketSize, fingerprintBits);
   }
 
-  /** The false-positive rate with so many keys stored. */
+  /** The chance that one of so many keys shares an absent key's fingerprint and pair of buckets. */
   public double rateAt(long keys) {
-    double compared = Math.min(2, buckets) * (double) keys / buckets;
-    return -Math.expm1(compared * Math.log1p(-1.0 / fingerprints(fingerprintBits)));
+    double pairs = Math.max(1, buckets / 2.0);
+    return -Math.expm1(keys * Math.log1p(-1 / (pairs * fingerprints(fingerprintBits))));
   }
 
   public long slots() {

@@ -1,0 +1,134 @@
+package dev.brood.sizing;
+
+import dev.brood.BucketCuckooFilter;
+import dev.brood.Filter;
+import dev.brood.exact.ExactSet;
+import dev.brood.sizing.Simulation.Fill;
+import dev.brood.sizing.Simulation.KickChain;
+import dev.brood.sizing.Subject.Reading;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Fills real tables with distinct keys up to their first refusal, one table for each seed, and
+ * measures them. It works on the calling thread, with one table in memory at a time.
+ */
+public final class Simulator {
+  /** The steps of progress in each fill. */
+  public static final int STEPS = 100;
+
+  private final LongFunction<Subject> subjectOfSeed;
+
+  private Simulator(LongFunction<Subject> subjectOfSeed) {
+    this.subjectOfSeed = subjectOfSeed;
+  }
+
+  /** Simulates the empty, fixed-size filters that a function makes from a seed. */
+  public static Simulator ofFilters(LongFunction<? extends Filter> filterOfSeed) {
+    return new Simulator(seed -> new Subject.OfFilter(filterOfSeed.apply(seed)));
+  }
+
+  /** Simulates the empty sets, with fixed slots, that a function makes from a seed. */
+  public static Simulator ofExactSets(LongFunction<ExactSet> setOfSeed) {
+    return new Simulator(seed -> new Subject.OfSet(setOfSeed.apply(seed)));
+  }
+
+  /**
+   * Simulates bucket tables in which each key has a fully random second bucket: every entry keeps
+   * 32 hash bits, more than it takes to name any bucket, and those choose it. The load that a
+   * filter of the same shape loses against this is the cost of partial-key hashing.
+   */
+  public static Simulator ofBaseline(long buckets, int bucketSize, int maxKicks) {
+    return ofFilters(
+        seed ->
+            BucketCuckooFilter.builder()
+                .buckets(buckets)
+                .bucketSize(bucketSize)
+                .fingerprintBits(32)
+                .maxKicks(maxKicks)
+                .seed(seed)
+                .build());
+  }
+
+  /** Fills tables with the seeds 1 to {@code seeds}, and looks up so many absent keys in each. */
+  public Simulation run(int seeds, long probes) {
+    return run(1, seeds, probes, steps -> {});
+  }
+
+  /**
+   * As {@link #run(int, long)}, from any seed up.
+   *
+   * @param progress is told of further steps, {@link #STEPS} for each seed in all
+   */
+  public Simulation run(long firstSeed, int seeds, long probes, IntConsumer progress) {
+    if (seeds < 1 || probes < 0) {
+      throw new IllegalArgumentException(
+          "a simulation needs at least 1 seed and 0 probes, not " + seeds + " and " + probes);
+    }
+    Tally tally = new Tally();
+    for (int i = 0; i < seeds; i++) {
+      tally.fill(firstSeed + i, subjectOfSeed.apply(firstSeed + i), probes, progress);
+    }
+    return tally.result();
+  }
+
+  /** Sums over the fills so far, by hundredth of the slots. */
+  private static final class Tally {
+    private final List<Fill> fills = new ArrayList<>();
+    private final double[] entries = new double[STEPS];
+    private final double[] kicks = new double[STEPS];
+    private final double[] loads = new double[STEPS];
+    private long slots;
+    private long bytes;
+
+    void fill(long seed, Subject subject, long probes, IntConsumer progress) {
+      // An empty table takes any key, and its load then tells its size.
+      boolean accepted = subject.tryAdd(0);
+      slots = Math.round(1 / subject.read().load());
+      long keys = 1;
+      Reading last = new Reading(0, 0, 0, 0);
+      int step = 0;
+      while (accepted) {
+        long end = (step + 1) * slots / STEPS;
+        while (keys < end && (accepted = subject.tryAdd(keys))) {
+          keys++;
+        }
+        Reading now = subject.read();
+        record(Math.min(step, STEPS - 1), last, now);
+        last = now;
+        progress.accept(++step < STEPS ? 1 : 0);
+      }
+      long falsePositives = 0;
+      for (long probe = 1; probe <= probes; probe++) {
+        falsePositives += subject.mightContain(-probe) ? 1 : 0;
+      }
+      progress.accept(Math.max(1, STEPS - step));
+      fills.add(new Fill(seed, keys, last.load(), probes, falsePositives, last.predictedRate()));
+      bytes = last.bytes();
+    }
+
+    private void record(int step, Reading from, Reading to) {
+      double added = to.load() - from.load();
+      entries[step] += added;
+      kicks[step] += to.meanKicks() * to.load() - from.meanKicks() * from.load();
+      loads[step] += added * (from.load() + to.load()) / 2;
+    }
+
+    Simulation result() {
+      List<KickChain> chains =
+          IntStream.range(0, STEPS)
+              .filter(step -> entries[step] > 0)
+              .mapToObj(i -> new KickChain(loads[i] / entries[i], chainLength(i)))
+              .toList();
+      return new Simulation(slots, bytes, fills, chains);
+    }
+
+    /** Rounded, since a difference of two equal totals need not be exactly zero. */
+    private double chainLength(int step) {
+      return Math.round(1e6 * kicks[step] / entries[step]) / 1e6;
+    }
+  }
+}
