@@ -23,6 +23,10 @@
       <artifactId>brood-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.brood</groupId>
+      <artifactId>brood-charts</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
     </dependency>

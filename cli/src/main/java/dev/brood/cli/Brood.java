@@ -14,6 +14,8 @@ import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Streams;
 import dev.brood.cli.shell.Subcommand;
+import dev.brood.cli.sizing.SimulateCommand;
+import dev.brood.cli.sizing.SizeCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
@@ -59,6 +61,8 @@ public final class Brood implements Streams.Source {
     commands.put("info", InfoCommand.class);
     commands.put("dedup", DedupCommand.class);
     commands.put("serve", ServeCommand.class);
+    commands.put("size", SizeCommand.class);
+    commands.put("simulate", SimulateCommand.class);
     commands.put("completion", CompletionCommand.class);
     return commands;
   }

@@ -1,8 +1,10 @@
 package dev.brood.cli.filter;
 
+import dev.brood.BucketCuckooFilter;
 import dev.brood.CuckooFilter;
 import dev.brood.Filter;
 import dev.brood.FilterBuilder;
+import dev.brood.FilterFullException;
 import dev.brood.KeyHasher;
 import dev.brood.cli.input.Blanks;
 import dev.brood.cli.input.FormatOptions;
@@ -72,6 +74,14 @@ public final class BuildCommand extends Subcommand {
               + " --keys, which are those of the whole.")
   private @Nullable Integer parts;
 
+  @Option(
+      names = "--layout",
+      paramLabel = "LAYOUT",
+      description =
+          "windows (the default), or the textbook buckets or semi-sorted, which do not grow and"
+              + " take at most 8 copies of a key.")
+  private Layout layout = Layout.WINDOWS;
+
   @Mixin private FormatOptions format;
   @Mixin private RuleOptions rules;
 
@@ -82,19 +92,38 @@ public final class BuildCommand extends Subcommand {
     if (parts != null && seed == null) {
       throw new IllegalArgumentException("--parts needs --seed: parts merge only if they share it");
     }
+    if (parts != null && layout != Layout.WINDOWS) {
+      throw new IllegalArgumentException("--parts needs the default layout: buckets do not merge");
+    }
     Input input = new Input(List.of(), files, format, Blanks.SKIP, streams().in());
     input.requireApartFrom(output);
     WriterLock.directoryOf(output);
     KeyHasher hasher =
         KeyHasher.of(seed != null ? seed : new SecureRandom().nextLong(), rules.rules());
-    // Parts must match, so they cannot be sized by their own keys.
-    Built built =
-        keys == NO_ESTIMATE && parts == null ? countThenAdd(input, hasher) : add(input, hasher);
+    Built built = build(input, hasher);
     WriterLock lock = lock(output);
     try (lock) {
       summarize(FilterFiles.save(built.filter, output) + built.read.emptyKeysNote("skipped"));
     }
     return 0;
+  }
+
+  private Built build(Input input, KeyHasher hasher) throws IOException {
+    try {
+      // Parts must match, so they cannot be sized by their own keys.
+      return keys == NO_ESTIMATE && parts == null
+          ? countThenAdd(input, hasher)
+          : add(input, hasher);
+    } catch (FilterFullException e) {
+      if (layout == Layout.WINDOWS) {
+        throw e;
+      }
+      throw new IllegalStateException(
+          e.getMessage()
+              + (keys == NO_ESTIMATE ? "; " : "; raise --keys, ")
+              + "drop repeated keys with brood dedup, or use the default layout",
+          e);
+    }
   }
 
   private Built add(Input input, KeyHasher hasher) throws IOException {
@@ -110,7 +139,7 @@ public final class BuildCommand extends Subcommand {
     newFilter(hasher, 1);
     try (HashSpool spool = new HashSpool(output)) {
       Totals read = spool.addKeys(input, hasher, readingProgress(input.bytes(), false));
-      Filter filter = newFilter(hasher, spool.distinctBound());
+      Filter filter = newFilter(hasher, keysToSizeFor(spool));
       BlockAdder adder = new BlockAdder(filter);
       try (Progress progress = progress("adding", spool.size())) {
         spool.replay(adder, progress);
@@ -120,13 +149,25 @@ public final class BuildCommand extends Subcommand {
     }
   }
 
+  /** In buckets each copy takes a slot, and copies crowd their two buckets, so they need slack. */
+  private long keysToSizeFor(HashSpool spool) {
+    long distinct = spool.distinctBound();
+    long repeats = spool.size() - distinct;
+    return layout == Layout.WINDOWS ? distinct : Math.max(1, distinct + 3 * repeats);
+  }
+
   private Filter newFilter(KeyHasher hasher, long expectedKeys) {
+    if (layout != Layout.WINDOWS) {
+      BucketCuckooFilter.Builder buckets =
+          configured(BucketCuckooFilter.builder(), hasher).expectedKeys(expectedKeys);
+      return (layout == Layout.SEMI_SORTED ? buckets.semiSorted() : buckets).build();
+    }
     CuckooFilter.Builder builder =
-        CuckooFilter.builder()
-            .falsePositiveRate(rate)
-            .seed(hasher.seed())
-            .keyRules(hasher.rules())
-            .parts(parts == null ? 1 : parts);
+        configured(CuckooFilter.builder(), hasher).parts(parts == null ? 1 : parts);
     return (expectedKeys == NO_ESTIMATE ? builder : builder.expectedKeys(expectedKeys)).build();
+  }
+
+  private <B extends FilterBuilder<B>> B configured(B builder, KeyHasher hasher) {
+    return builder.falsePositiveRate(rate).seed(hasher.seed()).keyRules(hasher.rules());
   }
 }

@@ -4,6 +4,7 @@ import static dev.brood.cli.shell.Units.formatBytes;
 import static dev.brood.cli.shell.Units.formatCount;
 import static dev.brood.cli.shell.Units.formatRate;
 
+import dev.brood.BucketCuckooFilter;
 import dev.brood.FilterStats;
 import dev.brood.KeyRules;
 import dev.brood.ReadableFilter;
@@ -56,8 +57,16 @@ public final class InfoCommand extends Subcommand {
     // As text, since JavaScript and jq round numbers past 2^53.
     String seed = Long.toString(filter.hasher().seed());
     List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("layout", "windows", "layout", "windows"));
-    facts.add(new Fact("keys", stats.keys(), "keys", formatCount(stats.keys())));
+    String layout = Layout.of(filter).toString();
+    facts.add(new Fact("layout", layout, "layout", layout));
+    if (filter instanceof BucketCuckooFilter table) {
+      facts.add(count("buckets", "buckets", table.buckets()));
+      facts.add(count("bucketSize", "bucket size", table.bucketSize()));
+      int bits = table.fingerprintBits();
+      facts.add(new Fact("fingerprintBits", bits, "fingerprint", formatCount(bits, "bit")));
+      facts.add(count("maxKicks", "kick limit", table.maxKicks()));
+    }
+    facts.add(count("keys", "keys", stats.keys()));
     facts.add(new Fact("bytes", stats.bytes(), "size", formatBytes(stats.bytes())));
     facts.add(new Fact("bitsPerKey", bitsPerKey, "bits a key", String.format("%.2f", bitsPerKey)));
     facts.add(new Fact("falsePositiveRate", rate, "rate held", formatRate(rate)));
@@ -66,11 +75,15 @@ public final class InfoCommand extends Subcommand {
     facts.add(new Fact("expectedKeys", planned, "sized for", formatCount(planned, "key")));
     facts.add(share("estimateUsed", "estimate used", stats.estimateUsed()));
     facts.add(flag("fixedSize", "fixed size", stats.fixedSize()));
-    facts.add(new Fact("tiers", stats.tiers(), "tiers", formatCount(stats.tiers())));
+    facts.add(count("tiers", "tiers", stats.tiers()));
     facts.add(flag("ignoreCase", "ignore case", rules.ignoreCase()));
     facts.add(flag("trim", "trim", rules.trim()));
     facts.add(new Fact("seed", seed, "seed", seed));
     return facts;
+  }
+
+  private static Fact count(String name, String label, long count) {
+    return new Fact(name, count, label, formatCount(count));
   }
 
   private static Fact share(String name, String label, double share) {
