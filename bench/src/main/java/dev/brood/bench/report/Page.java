@@ -54,9 +54,15 @@ public final class Page {
   /** Adds a table, unless it has no rows. */
   public void table(List<String> header, List<List<String>> rows) {
     if (!rows.isEmpty()) {
-      paragraph(row(header) + "\n|" + "---|".repeat(header.size()));
-      rows.forEach(cells -> text.append(row(cells)).append('\n'));
+      text.append('\n').append(tableOf(header, rows));
     }
+  }
+
+  public static String tableOf(List<String> header, List<List<String>> rows) {
+    StringBuilder table =
+        new StringBuilder(row(header) + "\n|" + "---|".repeat(header.size()) + "\n");
+    rows.forEach(cells -> table.append(row(cells)).append('\n'));
+    return table.toString();
   }
 
   @Override
