@@ -125,7 +125,10 @@ final class LibrarySuite {
 
   private Chart speedAgainstSpace(Figures figures) {
     String title = "Speed against space: " + large / 1_000_000 + "M keys, half of lookups stored";
-    return new Chart(title, Axis.linear("bits a key"), Axis.log("nanoseconds a lookup"))
+    return new Chart(
+            title,
+            Axis.linear("bits a key (in brackets, the measured false-positive rate)"),
+            Axis.log("nanoseconds a lookup (lower is faster)"))
         .scatter(
             "Brood",
             List.of(
