@@ -51,7 +51,7 @@ public final class Brood implements Streams.Source {
   }
 
   /** In the order that the help lists them. */
-  private static Map<String, Class<? extends Subcommand>> subcommands() {
+  static Map<String, Class<? extends Subcommand>> subcommands() {
     Map<String, Class<? extends Subcommand>> commands = new LinkedHashMap<>();
     commands.put("build", BuildCommand.class);
     commands.put("check", CheckCommand.class);

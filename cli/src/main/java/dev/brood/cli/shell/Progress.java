@@ -33,6 +33,11 @@ public final class Progress implements AutoCloseable {
     this.err = err;
   }
 
+  /** A bar that never appears. */
+  public static Progress hidden() {
+    return new Progress("", UNKNOWN, false, false, System.err);
+  }
+
   /** Records that so many more steps are done. */
   public synchronized void advance(long steps) {
     done += steps;

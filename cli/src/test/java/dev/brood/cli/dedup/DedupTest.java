@@ -1,0 +1,168 @@
+package dev.brood.cli.dedup;
+
+import static dev.brood.cli.Run.piping;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.brood.KeyRules;
+import dev.brood.cli.Run;
+import dev.brood.cli.input.Blanks;
+import dev.brood.cli.input.FormatOptions;
+import dev.brood.cli.input.Input;
+import dev.brood.cli.input.RecordPrinter;
+import dev.brood.cli.shell.Progress;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DedupTest {
+  @TempDir Path dir;
+
+  private Run resume(String input, String options) {
+    return piping(
+        input, (Object[]) ("dedup --state=" + dir.resolve("s") + " " + options).split(" "));
+  }
+
+  private static String lines(IntStream numbers) {
+    return numbers.mapToObj(i -> i + "\n").collect(joining());
+  }
+
+  @Test
+  void anyBytesComeThroughAsInAnExactModel() {
+    Random random = new Random(1);
+    StringBuilder input = new StringBuilder("first\n");
+    Set<String> model = new LinkedHashSet<>(List.of("first\n"));
+    for (int i = 0; i < 400_000; i++) {
+      StringBuilder line = new StringBuilder();
+      random
+          .ints(random.nextInt(9), 0, 6)
+          .forEach(c -> line.append("\0 a\u008a\u00ff\13".charAt(c)));
+      input.append(line.append('\n'));
+      model.add(line.toString());
+    }
+    assertThat(piping(input.toString().getBytes(ISO_8859_1), "dedup").bytes())
+        .isEqualTo(String.join("", model).getBytes(ISO_8859_1));
+  }
+
+  @Test
+  void lineEndsAreKeptButNotCompared() {
+    assertThat(piping("a\r\na\n\n\r\nb\rc\nd", "dedup").out()).isEqualTo("a\r\n\nb\rc\nd\n");
+    assertThat(piping("É\n é \n", "dedup", "-i", "--trim").out()).isEqualTo("É\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 5000})
+  void anExactCountWindowMatchesAModelAcrossRuns(int window) {
+    Random random = new Random(window);
+    Set<Integer> recent = new LinkedHashSet<>();
+    for (int run = 0; run < 3; run++) {
+      int[] input = random.ints(30_000, 0, 3 * window).toArray();
+      StringBuilder expected = new StringBuilder();
+      for (int line : input) {
+        if (recent.add(line)) {
+          expected.append(line).append('\n');
+        }
+        if (recent.size() > window) {
+          recent.remove(recent.iterator().next());
+        }
+      }
+      assertThat(resume(lines(IntStream.of(input)), "--window=" + window).out())
+          .isEqualTo(expected.toString());
+    }
+  }
+
+  @Test
+  void aFilteredCountWindowForgets() {
+    String input = lines(IntStream.range(0, 2000)) + "1500\n3\n";
+    assertThat(piping(input, "dedup", "--window=1k", "--rate=1e-9").out()).endsWith("1999\n3\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {Settings.EXACT, 1e-9})
+  void aTimeWindowForgetsAndSurvivesAClockThatStepsBack(double rate) throws IOException {
+    long[] millis = {1_000_000};
+    InstantSource clock = () -> Instant.ofEpochMilli(millis[0]);
+    Settings settings = new Settings(rate, new Window(0, 1000), KeyRules.EXACT);
+    Memory memory = Memory.create(settings, 0, clock);
+    printNew(memory, lines(IntStream.range(0, 50_000)));
+    millis[0] += 999;
+    assertThat(printNew(memory, "7\na\n")).isEqualTo("a\n");
+    StateFile state = new StateFile(dir.resolve("s"), settings);
+    state.save(memory);
+    millis[0] -= 5000;
+    memory = state.load(clock);
+    assertThat(printNew(memory, "7\na\nb\n")).isEqualTo("b\n");
+    millis[0] += 5300;
+    assertThat(printNew(memory, "7\na\nb\n")).isEqualTo("7\n");
+  }
+
+  private static String printNew(Memory memory, String text) throws IOException {
+    InputStream in = new ByteArrayInputStream(text.getBytes(ISO_8859_1));
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in)
+        .pipeline(
+            Progress.hidden(), memory::hash, List.of(memory::selectNew, new RecordPrinter(out)))
+        .run();
+    return out.toString(ISO_8859_1);
+  }
+
+  @Test
+  void dedupDropsNewKeys_onlyWhenAskedAndTheSummarySaysHowMany() {
+    String input = lines(IntStream.range(0, 300_000));
+    assertThat(piping(input, "dedup").out()).isEqualTo(input);
+    Run run = piping(input + input, "dedup", "--rate=1%");
+    assertThat(run.out().lines().count()).isBetween(296_700L, 300_000L);
+    assertThat(run.err()).contains("up to about 3000 distinct lines may have been dropped");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "exact, -i",
+    "exact-window, -i --window=5",
+    "filter, -i --rate=1e-9",
+    "filter-window, -i --rate=1e-9 --window=5"
+  })
+  void goldenStatesCarryOnAndAnyDamageIsRefused(String name, String options) throws IOException {
+    byte[] golden;
+    try (InputStream in = DedupTest.class.getResourceAsStream(name + ".state")) {
+      golden = in.readAllBytes();
+    }
+    for (int at = 0; at < golden.length; at += 1 + golden.length / 40) {
+      byte[] damaged = golden.clone();
+      damaged[at] ^= 0x40;
+      Files.write(dir.resolve("s"), damaged);
+      assertThat(resume("x\n", options).err()).startsWith("brood: " + dir.resolve("s"));
+    }
+    Files.write(dir.resolve("s"), golden);
+    assertThat(resume("ANT\ncow\nbee\n", options).out()).isEqualTo("cow\n");
+    assertThat(resume("cow\ndog\n", options).out()).isEqualTo("dog\n");
+    assertThat(resume("cow\n", "-q").err()).contains("it was made with", "--ignore-case");
+  }
+
+  @Test
+  void aRunThatMeetsBadInputSavesNothing() {
+    assertThat(resume("{\"a\":1}\n{}\n", "--field=a").status()).isEqualTo(2);
+    assertThat(dir).isEmptyDirectory();
+  }
+
+  @Test
+  void anAmbiguousWindowIsRefused() {
+    assertThat(piping("", "dedup", "--window=10m").err()).contains("minutes or millions");
+  }
+}
