@@ -1,0 +1,68 @@
+package dev.brood.examples;
+
+import dev.brood.guard.Store;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+/** A table of e-mail addresses and names as a {@link Store}. Each statement commits by itself. */
+record UserTable(DataSource database) implements Store<String, String, SQLException> {
+  @Override
+  public Optional<String> lookup(String email) throws SQLException {
+    List<String> names = new ArrayList<>();
+    query(names::add, "SELECT name FROM users WHERE email = ?", email);
+    return names.stream().findFirst();
+  }
+
+  // snippet-start: writes
+  @Override
+  public boolean insert(String email, String name) throws SQLException {
+    // Two steps are safe, as the guard never writes one key from two threads.
+    return update("UPDATE users SET name = ? WHERE email = ?", name, email) == 0
+        && update("INSERT INTO users (email, name) VALUES (?, ?)", email, name) == 1;
+  }
+
+  @Override
+  public boolean delete(String email) throws SQLException {
+    return update("DELETE FROM users WHERE email = ?", email) == 1;
+  }
+
+  // snippet-end: writes
+
+  @Override
+  public void scan(Consumer<? super String> action) throws SQLException {
+    query(action, "SELECT email FROM users");
+  }
+
+  int update(String sql, String... parameters) throws SQLException {
+    try (Connection connection = database.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      return bound(statement, parameters).executeUpdate();
+    }
+  }
+
+  private void query(Consumer<? super String> action, String sql, String... parameters)
+      throws SQLException {
+    try (Connection connection = database.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql);
+        ResultSet rows = bound(statement, parameters).executeQuery()) {
+      while (rows.next()) {
+        action.accept(rows.getString(1));
+      }
+    }
+  }
+
+  private static PreparedStatement bound(PreparedStatement statement, String... parameters)
+      throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setString(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+}
