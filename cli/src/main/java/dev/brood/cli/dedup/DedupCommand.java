@@ -113,8 +113,7 @@ public final class DedupCommand extends Subcommand {
       throws IOException {
     RecordPrinter printer = new RecordPrinter(streams().out());
     try (Progress progress = readingProgress(input.bytes(), true)) {
-      Pipeline pipeline =
-          input.pipeline(progress, memory::hash, List.of(memory::selectNew, printer));
+      Pipeline pipeline = memory.pipeline(input, progress, printer);
       beforeRunning.accept(pipeline);
       Totals totals = pipeline.run();
       long dropped = totals.records() - printer.printed();

@@ -1,6 +1,7 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.Batch;
+import dev.brood.cli.input.Step;
 import dev.brood.exact.ExactSet;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -9,6 +10,7 @@ import java.nio.LongBuffer;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /**
  * The digests of the lines in a window: a set, and a queue that says which leaves next.
@@ -40,7 +42,11 @@ final class ExactWindowMemory implements Memory {
   }
 
   @Override
-  public void selectNew(Batch batch) {
+  public List<Step> selectionSteps() {
+    return List.of(this::selectNew);
+  }
+
+  private void selectNew(Batch batch) {
     if (window.millis() > 0) {
       now = Math.max(now, clock.millis());
       forgetBefore(now - window.millis());

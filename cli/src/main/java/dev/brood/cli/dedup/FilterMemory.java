@@ -2,9 +2,11 @@ package dev.brood.cli.dedup;
 
 import dev.brood.CuckooFilter;
 import dev.brood.cli.input.Batch;
+import dev.brood.cli.input.Step;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /** A growing filter of every line. */
 record FilterMemory(CuckooFilter filter) implements Memory {
@@ -25,7 +27,11 @@ record FilterMemory(CuckooFilter filter) implements Memory {
   }
 
   @Override
-  public void selectNew(Batch batch) {
+  public List<Step> selectionSteps() {
+    return List.of(this::selectNew);
+  }
+
+  private void selectNew(Batch batch) {
     long[] hashes = batch.hashes();
     boolean[] answers = batch.selected();
     // The batch lookup settles most repeats, and brings into cache what the adds will touch.

@@ -2,11 +2,13 @@ package dev.brood.cli.dedup;
 
 import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.input.Batch;
+import dev.brood.cli.input.Step;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 
 /** A filter of the lines in a window. */
 record FilterWindowMemory(SlidingWindowFilter filter) implements Memory {
@@ -34,7 +36,11 @@ record FilterWindowMemory(SlidingWindowFilter filter) implements Memory {
   }
 
   @Override
-  public void selectNew(Batch batch) {
+  public List<Step> selectionSteps() {
+    return List.of(this::selectNew);
+  }
+
+  private void selectNew(Batch batch) {
     for (int i = 0; i < batch.size(); i++) {
       batch.selected()[i] = filter.addIfAbsentHash(batch.hashes()[i]);
     }

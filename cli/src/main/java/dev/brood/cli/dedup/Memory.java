@@ -1,19 +1,33 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.Batch;
+import dev.brood.cli.input.Input;
+import dev.brood.cli.input.Pipeline;
+import dev.brood.cli.input.RecordPrinter;
+import dev.brood.cli.input.Step;
+import dev.brood.cli.shell.Progress;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What {@code dedup} remembers of the lines that it has printed. */
 interface Memory {
   /** Fills the batch's hashes. Called by many threads at once. */
   void hash(Batch batch);
 
-  /** Selects the batch's new lines and remembers them. Called for one batch at a time, in order. */
-  void selectNew(Batch batch);
+  /** The ordered steps that select a batch's new lines and remember them. */
+  List<Step> selectionSteps();
+
+  /** Prints the input's new lines when it is run. */
+  default Pipeline pipeline(Input input, Progress progress, RecordPrinter printer) {
+    List<Step> ordered = new ArrayList<>(selectionSteps());
+    ordered.add(printer);
+    return input.pipeline(progress, this::hash, ordered);
+  }
 
   void writeTo(DataOutputStream out) throws IOException;
 

@@ -115,10 +115,8 @@ class DedupTest {
   private static String printNew(Memory memory, String text) throws IOException {
     InputStream in = new ByteArrayInputStream(text.getBytes(ISO_8859_1));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in)
-        .pipeline(
-            Progress.hidden(), memory::hash, List.of(memory::selectNew, new RecordPrinter(out)))
-        .run();
+    Input input = new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in);
+    memory.pipeline(input, Progress.hidden(), new RecordPrinter(out)).run();
     return out.toString(ISO_8859_1);
   }
 
