@@ -27,15 +27,17 @@ final class PackedBuckets extends Buckets {
   @Override
   boolean eitherHolds(long first, long second, long fingerprint) {
     long pattern = fingerprint * lowBits;
-    if (bucketBits == Long.SIZE) {
-      return eitherMatches(words[(int) first], words[(int) second], pattern);
-    }
     boolean found = false;
     for (int bit = 0; bit < bucketBits; bit += groupBits) {
       found |=
           eitherMatches(read(first * bucketBits + bit), read(second * bucketBits + bit), pattern);
     }
     return found;
+  }
+
+  /** As {@link #eitherHolds}, if a bucket is exactly one word. */
+  boolean eitherWordHolds(long first, long second, long fingerprint) {
+    return eitherMatches(words[(int) first], words[(int) second], fingerprint * lowBits);
   }
 
   @Override
