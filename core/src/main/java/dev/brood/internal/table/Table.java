@@ -76,12 +76,26 @@ public final class Table extends Geometry {
     return tags.length > 0;
   }
 
+  public boolean isDirect() {
+    return direct;
+  }
+
+  /** As {@link #containsHash}, if {@link #isDirect}. */
+  public boolean containsDirectly(long hash) {
+    return contains(
+        (int) Universe.window(hash, windows), Universe.fingerprint(hash, windows, slotBits - 2));
+  }
+
   /** Whether the hash's value is here. Needs no lock. */
   public boolean containsHash(long hash) {
-    return direct
-        ? contains(
-            (int) Universe.window(hash, windows), Universe.fingerprint(hash, windows, slotBits - 2))
-        : contains(universe.valueOf(hash));
+    return direct ? containsDirectly(hash) : contains(universe.valueOf(hash));
+  }
+
+  /** Whether the value is here. Needs no lock. */
+  public boolean contains(long value) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
+    return isPaired() ? contains(first, fingerprint) : containsPatiently(first, fingerprint);
   }
 
   /** The value's tag, or {@link #ABSENT}. Needs no lock. */
@@ -289,12 +303,6 @@ public final class Table extends Geometry {
 
   private void endWrite() {
     VERSION.setRelease(this, version + 1);
-  }
-
-  private boolean contains(long value) {
-    int first = firstWindow(value);
-    long fingerprint = fingerprint(value, first);
-    return isPaired() ? contains(first, fingerprint) : containsPatiently(first, fingerprint);
   }
 
   private boolean contains(int first, long fingerprint) {

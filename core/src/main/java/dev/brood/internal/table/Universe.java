@@ -21,8 +21,20 @@ public record Universe(int windows, int bits, int extraBits) {
   }
 
   public long valueOf(long hash) {
-    long base = (window(hash, windows) * fingerprints()) << extraBits;
-    return base + (scaledRest(hash, windows, bits) >>> -(bits + extraBits));
+    return valueOf(headOf(hash), tailOf(hash));
+  }
+
+  /** With {@link #tailOf}, the work that all universes of the same windows and bits can share. */
+  public long headOf(long hash) {
+    return window(hash, windows) * fingerprints();
+  }
+
+  public long tailOf(long hash) {
+    return scaledRest(hash, windows, bits);
+  }
+
+  public long valueOf(long head, long tail) {
+    return (head << extraBits) + (tail >>> -(bits + extraBits));
   }
 
   long fingerprints() {

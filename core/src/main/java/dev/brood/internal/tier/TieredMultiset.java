@@ -48,7 +48,13 @@ public final class TieredMultiset {
 
   public boolean contains(long hash) {
     Table[] tables = soleTables;
-    return tables != null ? Tier.tableOf(tables, hash).containsHash(hash) : tiers.contains(hash);
+    if (tables != null) {
+      Table table = Tier.tableOf(tables, hash);
+      if (table.isDirect()) {
+        return table.containsDirectly(hash);
+      }
+    }
+    return tiers.contains(hash);
   }
 
   /** Looks up {@code hashes[from + i]} into {@code answers[at + i]}; returns how many are found. */

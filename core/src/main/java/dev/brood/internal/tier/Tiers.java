@@ -2,6 +2,7 @@ package dev.brood.internal.tier;
 
 import dev.brood.internal.table.ByteBudget;
 import dev.brood.internal.table.Heap;
+import dev.brood.internal.table.Table;
 import java.util.Arrays;
 
 /** The tiers that a filter has open, oldest first. Opening or dropping one makes a new object. */
@@ -59,12 +60,16 @@ final class Tiers {
   }
 
   boolean contains(long hash) {
-    for (int tier = open.length - 1; tier >= 0; tier--) {
-      if (open[tier].contains(hash)) {
-        return true;
+    Table table = Tier.tableOf(newest.tables, hash);
+    long head = table.universe().headOf(hash);
+    long tail = table.universe().tailOf(hash);
+    for (int tier = open.length - 1; !table.contains(table.universe().valueOf(head, tail)); ) {
+      if (--tier < 0) {
+        return false;
       }
+      table = Tier.tableOf(open[tier].tables, hash);
     }
-    return false;
+    return true;
   }
 
   /** Stops all writers, taking the locks newest tier first, as they do. */
