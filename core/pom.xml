@@ -68,4 +68,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Mutation testing: mvn -pl core -Pmutation -Dquick test-compile pitest:mutationCoverage -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <!-- The default filter, its files and the guard, against their quicker tests. -->
+              <targetClasses>dev.brood.Batches,dev.brood.CuckooFilter*,dev.brood.Filter*,dev.brood.Key*,dev.brood.Mapped*,dev.brood.ReadableFilter,dev.brood.TieredStats,dev.brood.guard.*,dev.brood.io.*,dev.brood.internal.file.*,dev.brood.internal.table.*,dev.brood.internal.tier.*</targetClasses>
+              <targetTests>dev.brood.BatchTest,dev.brood.BuilderTest,dev.brood.*FileTest,dev.brood.GrowthTest,dev.brood.Key*Test,dev.brood.MergeTest,dev.brood.ModelTest,dev.brood.RepeatsTest,dev.brood.StatsTest,dev.brood.guard.*Test</targetTests>
+              <jvmArgs>-Dbrood.seeds=1,-Xmx1g</jvmArgs>
+              <timeoutConstant>6000</timeoutConstant>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

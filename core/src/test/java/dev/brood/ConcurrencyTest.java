@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -127,6 +128,30 @@ class ConcurrencyTest {
         () -> assertSeen.accept(() -> reloaded(filter)));
   }
 
+  @Test
+  void aSaveHoldsAKeyWhoseCoverMovesAfterAnyOfItsWrites() throws IOException {
+    for (int moment = 0; moment < 40; moment++) {
+      CuckooFilter filter = fill(seeded(1e-6).expectedKeys(1).build(), 0, 2);
+      filter.remove(0);
+      AtomicInteger writesLeft = new AtomicInteger(moment);
+      ByteArrayOutputStream out =
+          new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+              super.write(bytes, offset, length);
+              if (writesLeft.getAndDecrement() == 0) {
+                // On another thread, which would hang if the save held a lock while it wrote.
+                Threads.run(1, thread -> drain(fill(filter, 1, 2), 1, 2));
+              }
+            }
+          };
+
+      filter.writeTo(out);
+
+      assertFinds(read(out.toByteArray()), 1, 2);
+    }
+  }
+
   /** Each writer has a model of its own hashes; all share a few hundred that are never removed. */
   @ParameterizedTest
   @CsvSource({"1, 1", "2000, 1", "10000, 2048"})
@@ -166,21 +191,6 @@ class ConcurrencyTest {
             assertThat(pair[thread].mightContain(thread)).isTrue();
           }
         });
-  }
-
-  @Test
-  void aSaveToAStalledStreamHoldsUpNoWriter() throws IOException {
-    CuckooFilter filter = seeded(0.01).expectedKeys(1_000).build();
-
-    filter.writeTo(
-        new ByteArrayOutputStream() {
-          @Override
-          public synchronized void write(byte[] bytes, int offset, int length) {
-            Threads.run(1, thread -> filter.add(7));
-          }
-        });
-
-    assertThat(filter.count(7)).isGreaterThan(5);
   }
 
   private static void growAndShrink(CuckooFilter filter, ExactModel model) {

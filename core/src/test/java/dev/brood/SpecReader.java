@@ -123,10 +123,10 @@ final class SpecReader {
     return countHash(hash(key));
   }
 
-  /** Where the last tier's table has the key, or -1. */
-  int slot(long key) {
+  /** Whether the last tier, which holds the key, has it in its second window. */
+  boolean isInSecondWindow(long key) {
     Shard shard = shardOf(tiers.get(0), hash(key));
-    return shard.table.find(value(shard, hash(key)));
+    return (shard.table.entry(shard.table.find(value(shard, hash(key)))) & 2) != 0;
   }
 
   long count(String key) {
