@@ -1,10 +1,12 @@
 package dev.brood;
 
+import dev.brood.internal.file.ContainerReader;
 import dev.brood.internal.file.Kind;
 import dev.brood.internal.file.MappedContainer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 
 /**
  * A compact set that answers "certainly absent" or "probably present". Every implementation is safe
@@ -27,11 +29,15 @@ public interface ReadableFilter {
       if (container.header().kind() == Kind.CUCKOO) {
         return new MappedCuckooFilter(container);
       }
-      if (container.header().kind() == Kind.SLIDING_WINDOW) {
-        return SlidingWindowFilter.load(file);
-      }
     }
-    return Filter.load(file);
+    return ContainerReader.load(
+        file,
+        reader ->
+            switch (reader.header().kind()) {
+              case SLIDING_WINDOW -> SlidingWindowFilter.decode(reader, InstantSource.system());
+              case BUCKET -> BucketCuckooFilter.decode(reader);
+              default -> CuckooFilter.decode(reader);
+            });
   }
 
   /** The hasher that turns this filter's keys into hashes. */
