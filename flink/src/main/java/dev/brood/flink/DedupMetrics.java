@@ -1,0 +1,33 @@
+package dev.brood.flink;
+
+import dev.brood.SlidingWindowFilter;
+import java.util.List;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+
+/** One subtask's metrics; docs/flink.md says what each means. */
+final class DedupMetrics {
+  final Counter emitted;
+  final Counter repeats;
+  final Counter lateEvents;
+  final Counter stateLookups;
+  final Counter falsePositives;
+
+  /** Reporters read the gauges from their own threads, which the filters allow. */
+  DedupMetrics(MetricGroup operator, List<SlidingWindowFilter> filters) {
+    MetricGroup group = operator.addGroup("brood");
+    emitted = group.counter("emitted");
+    repeats = group.counter("repeats");
+    lateEvents = group.counter("lateEvents");
+    stateLookups = group.counter("stateLookups");
+    falsePositives = group.counter("falsePositives");
+    group.gauge("ids", () -> filters.stream().mapToLong(SlidingWindowFilter::size).sum());
+    group.gauge(
+        "filterBytes", () -> filters.stream().mapToLong(SlidingWindowFilter::sizeInBytes).sum());
+    group.gauge(
+        "expectedFalsePositiveRate",
+        () ->
+            filters.stream().mapToDouble(SlidingWindowFilter::expectedFalsePositiveRate).sum()
+                / filters.size());
+  }
+}

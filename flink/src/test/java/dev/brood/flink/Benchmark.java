@@ -1,0 +1,153 @@
+package dev.brood.flink;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/** What bench/flink runs. Its arguments are the number of events, the page to write and the CPU. */
+public final class Benchmark {
+  private static final Duration DAY = Duration.ofHours(24);
+  private static final DedupWindow WINDOW = DedupWindow.ofEventTime(DAY);
+  private static final int WARM_UP_EVENTS = 200_000;
+
+  private static final String METHOD =
+      """
+      # De-duplication on Flink
+
+      Written by `bench/run flink`: Flink %s, Java %s, %d cores of %s.
+
+      Each job reads %,d events with UUID strings as ids. Every tenth repeats an id drawn from all
+      earlier ones. The window is 24 hours, so nothing expires. Jobs run one after another in one JVM,
+      each after a warm-up, at parallelism 2 with 128 key groups, on two task managers with 512 MB of
+      managed memory each. All use RocksDB with Flink's default options, and incremental checkpoints to
+      local disk every 10 seconds. The time runs from the first event to the end of a last checkpoint,
+      whose whole size is given.
+
+      | Job | Events a second | Against the first | Checkpoint MB | Against the first | Bytes an id | Distinct events dropped |
+      |---|--:|--:|--:|--:|--:|--:|
+      """;
+
+  private Benchmark() {}
+
+  private record Contender(String name, UnaryOperator<DataStream<Event>> operator) {}
+
+  private record Result(double eventsPerSecond, long checkpointBytes, long emitted) {}
+
+  public static void main(String[] args) throws Exception {
+    long events = Long.parseLong(args[0]);
+    long ids = events - events / 10;
+    StringBuilder page = new StringBuilder();
+    print(
+        page,
+        METHOD,
+        EnvironmentInformation.getVersion(),
+        System.getProperty("java.version"),
+        Runtime.getRuntime().availableProcessors(),
+        args[2],
+        events);
+    UnaryOperator<DataStream<Event>> usual = in -> in.keyBy(Event::id).process(new SeenFlag());
+    Contender[] contenders = {
+      new Contender("`ValueState` with a time to live", usual),
+      new Contender("Brood, exact", in -> Deduplicate.exact(in, Event::id, WINDOW)),
+      new Contender(
+          "Brood, approximate at 1e-6", in -> Deduplicate.approximate(in, Event::id, WINDOW, 1e-6))
+    };
+    Configuration memory =
+        new Configuration()
+            .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
+    try (Cluster cluster = new Cluster(2, memory)) {
+      Result first = null;
+      for (Contender contender : contenders) {
+        run(cluster, contender, WARM_UP_EVENTS);
+        Result result = run(cluster, contender, events);
+        first = first == null ? result : first;
+        print(
+            page,
+            "| %s | %,.0f | %.2f | %.1f | %.3f | %.1f | %d |%n",
+            contender.name(),
+            result.eventsPerSecond(),
+            result.eventsPerSecond() / first.eventsPerSecond(),
+            result.checkpointBytes() / 1e6,
+            (double) result.checkpointBytes() / first.checkpointBytes(),
+            (double) result.checkpointBytes() / ids,
+            ids - result.emitted());
+      }
+    }
+    Files.writeString(Path.of(args[1]), page);
+  }
+
+  private static Result run(Cluster cluster, Contender contender, long events) throws Exception {
+    Topic topic = new Topic(Benchmark::eventAt);
+    Configuration options =
+        cluster
+            .jobOptions("rocksdb", 2)
+            .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(10));
+    Job job =
+        cluster.submit(
+            options, env -> topic.counted(contender.operator().apply(topic.read(env, "topic"))));
+    job.awaitRunning();
+    long start = System.nanoTime();
+    topic.release(events);
+    job.await(() -> topic.sent() == events);
+    // The barrier follows the last event, so all are handled once the checkpoint is complete.
+    long bytes = job.checkpoint();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    cluster.cancelJobs();
+    return new Result(events / seconds, bytes, topic.handled());
+  }
+
+  /** A million events to a second of event time. */
+  private static Event eventAt(long offset) {
+    long distinct = offset - offset / 10;
+    long number = offset % 10 == 9 ? new SplittableRandom(~offset).nextLong(distinct) : distinct;
+    SplittableRandom bits = new SplittableRandom(number);
+    String id = new UUID(bits.nextLong(), bits.nextLong()).toString();
+    return new Event(offset, id, offset / 1_000, offset / 1_000 - 1);
+  }
+
+  private static void print(StringBuilder page, String format, Object... values) {
+    String text = String.format(Locale.ROOT, format, values);
+    System.out.print(text);
+    page.append(text);
+  }
+
+  /** The usual way to de-duplicate on Flink. */
+  private static final class SeenFlag extends KeyedProcessFunction<String, Event, Event> {
+    private static final long serialVersionUID = 1;
+
+    private transient ValueState<Boolean> seen;
+
+    @Override
+    public void open(OpenContext context) {
+      ValueStateDescriptor<Boolean> descriptor = new ValueStateDescriptor<>("seen", Types.BOOLEAN);
+      descriptor.enableTimeToLive(StateTtlConfig.newBuilder(DAY).build());
+      seen = getRuntimeContext().getState(descriptor);
+    }
+
+    @Override
+    public void processElement(Event event, Context context, Collector<Event> out)
+        throws Exception {
+      if (seen.value() == null) {
+        seen.update(true);
+        out.collect(event);
+      }
+    }
+  }
+}

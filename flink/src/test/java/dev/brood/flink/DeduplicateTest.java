@@ -1,0 +1,200 @@
+package dev.brood.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DeduplicateTest extends OnCluster {
+  @ParameterizedTest
+  @EnumSource
+  void idsExpireByWatermarkAndLateEventsAreKept(Mode mode) throws Exception {
+    Topic topic =
+        Topic.of(
+            "a 0 -1",
+            "stray " + Long.MAX_VALUE + " 1000",
+            "a 1001 1200", // a repeat: the watermark is just a window past the first
+            "a 1201 5000", // that repeat did not prolong it
+            "late 7 6000",
+            "late 7 6000", // remembered from the watermark, not from its timestamp
+            "stray 6001 6000");
+    Job job = start(mode, SECOND, topic);
+    job.feed(topic, 7);
+    assertThat(Metrics.sum(job, "emitted")).isEqualTo(4);
+    assertThat(Metrics.sum(job, "repeats")).isEqualTo(3);
+    assertThat(Metrics.sum(job, "lateEvents")).isEqualTo(2);
+    finish(job, topic, 7);
+    assertThat(output.emitted()).containsExactly(0L, 1L, 3L, 4L);
+    assertThat(output.repeats()).containsExactly(2L, 5L, 6L);
+  }
+
+  @Test
+  void exactModeForgetsToTheMillisecond() throws Exception {
+    Topic topic = Topic.of("a 0 1000", "a 0 1001", "a 0 2001", "a 0 2002", "a 0 2002");
+    finish(start(Mode.EXACT, SECOND, topic), topic, 5);
+    assertThat(output.emitted()).containsExactly(0L, 2L, 4L);
+  }
+
+  /** Each id comes twice, a whole window apart, which outlasts any entry that it matched. */
+  @Test
+  void exactModeSeldomReadsStateAndLosesNothingToAFalsePositive() throws Exception {
+    int ids = 300_000;
+    Topic topic =
+        new Topic(
+            offset -> {
+              long time = offset / ids * 1_000 + offset % ids / 3_000 * 10;
+              return new Event(offset, "id-" + offset % ids, time, time);
+            });
+    Configuration options =
+        cluster.jobOptions("hashmap", 1).set(PipelineOptions.MAX_PARALLELISM, 1);
+    Job job =
+        cluster.submit(
+            options,
+            env -> {
+              var unique = Mode.EXACT.apply(topic.read(env, "topic"), SECOND);
+              topic.counted(unique);
+              topic.counted(Deduplicate.repeatsOf(unique));
+            });
+    job.feed(topic, ids);
+    assertThat(Metrics.sum(job, "stateLookups"))
+        .isEqualTo(Metrics.sum(job, "falsePositives"))
+        .isBetween(1.0, ids * 0.001);
+    assertThat(Metrics.sum(job, "emitted")).isEqualTo(ids);
+    job.feed(topic, 2L * ids);
+    assertThat(Metrics.sum(job, "repeats")).isEqualTo(ids);
+  }
+
+  @Test
+  void approximateModeHoldsItsRateOverAllKeyGroups() throws Exception {
+    int ids = 100_000;
+    Topic topic = new Topic(offset -> new Event(offset, "id-" + offset, 0, 0));
+    Job job =
+        cluster.submit(
+            cluster.jobOptions("hashmap", 2),
+            env ->
+                output.write(
+                    Deduplicate.approximate(topic.read(env, "topic"), Event::id, SECOND, 0.01),
+                    topic));
+    job.feed(topic, ids);
+    assertThat(Metrics.sum(job, "expectedFalsePositiveRate") / 2).isPositive().isLessThan(0.01);
+    finish(job, topic, ids);
+    assertThat(output.repeats()).hasSizeLessThan(ids / 100);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EXACT, rocksdb", "EXACT, hashmap", "APPROXIMATE, hashmap"})
+  void idleInputHoldsNothingBackAndExpiredIdsAreFreed(Mode mode, String backend) throws Exception {
+    int ids = 20_000;
+    Topic busy = new Topic(at -> new Event(at, "id-" + at, 0, at < ids ? -1 : 5_000));
+    Topic quiet = Topic.of("woken 0 0");
+    quiet.allowIdleness();
+    Job job =
+        cluster.submit(
+            cluster.jobOptions(backend, 2),
+            env -> {
+              DataStream<Event> both = busy.read(env, "busy").union(quiet.read(env, "quiet"));
+              output.write(mode.apply(both, SECOND), busy);
+            });
+    job.feed(busy, 1);
+    long emptySavepoint = job.savepointBytes(cluster.newFolder());
+    job.feed(busy, ids);
+    double fullBytes = Metrics.sum(job, "filterBytes");
+    assertThat(job.savepointBytes(cluster.newFolder())).isGreaterThan(emptySavepoint + ids);
+
+    job.feed(busy, ids + 1);
+    job.await(() -> Metrics.sum(job, "ids") == 0);
+    assertThat(Metrics.sum(job, "filterBytes")).isLessThan(fullBytes - ids);
+    job.await(() -> job.savepointBytes(cluster.newFolder()) < emptySavepoint + ids / 2);
+
+    quiet.release(1);
+    job.await(() -> Metrics.sum(job, "emitted") == ids + 2);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void processingTimeExpiresWhileNoEventsCome(Mode mode) throws Exception {
+    Topic topic = Topic.of("a 0 0", "a 0 0");
+    Job job = start(mode, DedupWindow.ofProcessingTime(Duration.ofMillis(100)), topic);
+    job.feed(topic, 1);
+    job.await(() -> Metrics.sum(job, "ids") == 0);
+    finish(job, topic, 2);
+    assertThat(output.emitted()).containsExactly(0L, 1L);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void worksInBatchExecution(Mode mode) throws Exception {
+    Configuration options =
+        cluster
+            .jobOptions("hashmap", 2)
+            .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
+    options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+    DedupWindow day = DedupWindow.ofProcessingTime(Duration.ofDays(1));
+    cluster
+        .submit(
+            options,
+            env -> {
+              DataStream<Event> events =
+                  env.fromSequence(0, 2_999).map(n -> new Event(n % 1_000, "" + n % 1_000, 0, 0));
+              output.write(mode.apply(events, day), Topic.of());
+            })
+        .awaitEnd();
+    assertThat(output.emitted()).hasSize(1_000).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void eventWithoutATimestampFailsTheJobAndSaysWhy() throws Exception {
+    Topic topic = Topic.of("a " + Long.MIN_VALUE + " 0");
+    Job job = start(Mode.EXACT, SECOND, topic);
+    assertThatThrownBy(() -> finish(job, topic, 1)).hasStackTraceContaining("has no timestamp");
+  }
+
+  @Test
+  void badOptionsAreRefusedWhileTheJobIsBuilt() {
+    DataStream<Long> numbers = new StreamExecutionEnvironment().fromSequence(0, 1);
+    for (double rate : new double[] {0, 1, Double.NaN}) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Deduplicate.approximate(numbers, n -> n, SECOND, rate));
+    }
+    assertThatIllegalArgumentException().isThrownBy(() -> DedupWindow.ofEventTime(Duration.ZERO));
+  }
+
+  @Test
+  void runsTheManualsExample() throws Exception {
+    Topic topic = Topic.of("a 0 0", "b 1 1", "a 2 2");
+    Job job =
+        cluster.submit(
+            cluster.jobOptions("hashmap", 1),
+            env -> {
+              DataStream<Event> events = topic.read(env, "topic");
+              // snippet-start: usage
+              DedupWindow day = DedupWindow.ofEventTime(Duration.ofHours(24));
+
+              SingleOutputStreamOperator<Event> unique =
+                  Deduplicate.exact(events, Event::id, day).uid("dedup");
+              DataStream<Event> repeats = Deduplicate.repeatsOf(unique);
+
+              SingleOutputStreamOperator<Event> nearlyAllUnique =
+                  Deduplicate.approximate(events, Event::id, day, 1e-6).uid("cheap-dedup");
+              // snippet-end: usage
+              output.write(nearlyAllUnique, Topic.of());
+              topic.counted(repeats);
+            });
+    finish(job, topic, 3);
+    assertThat(output.emitted()).containsExactly(0L, 1L);
+    assertThat(topic.handled()).isOne();
+  }
+}

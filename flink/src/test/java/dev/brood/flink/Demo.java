@@ -1,0 +1,158 @@
+package dev.brood.flink;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+
+/**
+ * De-duplicates a stream through a lost task manager and two changes of parallelism, and compares
+ * the committed output with an exact model.
+ */
+public final class Demo {
+  private final Mode mode;
+  private final String backend;
+  private final int events;
+  private final long window;
+  private final Topic topic = new Topic(this::eventAt);
+
+  /**
+   * What the output held.
+   *
+   * @param repeats lines that the model does not emit, or that were written twice
+   * @param lost events that the model emits and the output lacks
+   */
+  record Verdict(long events, long emitted, long repeats, long lost) {
+    @Override
+    public String toString() {
+      return events
+          + " events, "
+          + emitted
+          + " emitted, "
+          + repeats
+          + " repeats, "
+          + lost
+          + " lost";
+    }
+  }
+
+  /** Events are a millisecond apart, and the stream is five windows long. */
+  Demo(Mode mode, String backend, int events) {
+    this.mode = mode;
+    this.backend = backend;
+    this.events = events;
+    window = events / 5;
+  }
+
+  public static void main(String[] args) throws Exception {
+    String choice = args.length == 0 ? "exact" : String.join(" ", args);
+    if (!choice.matches("exact|approximate")) {
+      System.err.println("usage: flink/demo [exact|approximate]");
+      System.exit(2);
+    }
+    Mode mode = Mode.valueOf(choice.toUpperCase(Locale.ROOT));
+    Verdict verdict = new Demo(mode, "rocksdb", 500_000).run(System.out::println);
+    System.out.println(verdict);
+    System.exit(verdict.repeats() + verdict.lost() == 0 ? 0 : 1);
+  }
+
+  Verdict run(Consumer<String> log) throws Exception {
+    try (Cluster cluster = new Cluster(2, new Configuration())) {
+      Output output = new Output(cluster.newFolder());
+      log.accept("Starting at parallelism 2 on two task managers: " + mode + ", " + backend);
+      Job job = start(cluster, output, cluster.jobOptions(backend, 2));
+      job.feed(topic, events / 4);
+      job.checkpoint();
+      job.feed(topic, events * 3L / 8);
+
+      log.accept("Killing a task manager, " + events / 8 + " events after the last checkpoint");
+      cluster.killTaskManager();
+      cluster.addTaskManagers(3);
+      job.await(() -> topic.starts() > 1);
+      job.feed(topic, events / 2);
+
+      log.accept("Rescaling from 2 to 4 through a canonical savepoint");
+      job = rescale(cluster, output, job, SavepointFormatType.CANONICAL, 4);
+      job.feed(topic, events * 3L / 4);
+
+      log.accept("Rescaling from 4 to 1 through a native savepoint");
+      job = rescale(cluster, output, job, SavepointFormatType.NATIVE, 1);
+      job.feed(topic, events);
+      topic.end();
+      job.awaitEnd();
+
+      log.accept("Held back as repeats: " + output.repeats().size());
+      return judge(output);
+    }
+  }
+
+  private Job rescale(
+      Cluster cluster, Output output, Job job, SavepointFormatType format, int parallelism)
+      throws Exception {
+    String savepoint = job.stopWithSavepoint(cluster.newFolder(), format, false);
+    Configuration options = cluster.jobOptions(backend, parallelism);
+    return start(cluster, output, options.set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint));
+  }
+
+  private Job start(Cluster cluster, Output output, Configuration options) throws Exception {
+    options
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+        .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, 5)
+        .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(300));
+    DedupWindow length = DedupWindow.ofEventTime(Duration.ofMillis(window));
+    return cluster.submit(
+        options, env -> output.write(mode.apply(topic.read(env, "topic"), length), topic));
+  }
+
+  /**
+   * A fifth of the events resend an earlier id: well within the window, or well after it, since
+   * approximate mode may answer either way just after. Some events are late and some far ahead.
+   */
+  private Event eventAt(long offset) {
+    SplittableRandom random = new SplittableRandom(offset);
+    long first = offset;
+    if (offset % 5 == 4) {
+      // Each first sending is picked for at most one late resend, so its age is then known.
+      first = offset % 25 == 4 ? offset - 2 * window - 1 : offset - random.nextLong(window * 4 / 5);
+      first -= first % 5 == 4 ? 1 : 0;
+    }
+    long skew = offset % 500 == 0 ? -2 * window : offset % 500 == 1 ? 2 * window : 0;
+    long watermark = offset - offset % 100 - 200;
+    return new Event(offset, "id-" + (first < 0 ? offset : first), offset + skew, watermark);
+  }
+
+  private Verdict judge(Output output) throws Exception {
+    List<Long> emitted = output.emitted();
+    Set<Long> missing = new HashSet<>(model());
+    long repeats = emitted.stream().filter(offset -> !missing.remove(offset)).count();
+    return new Verdict(
+        emitted.size() + output.repeats().size(), emitted.size(), repeats, missing.size());
+  }
+
+  /** The offsets that a map of every id's stamp lets through. */
+  private List<Long> model() {
+    Map<String, Long> stamps = new HashMap<>();
+    List<Long> emitted = new ArrayList<>();
+    long watermark = Long.MIN_VALUE;
+    for (long offset = 0; offset < events; offset++) {
+      Event event = topic.at(offset);
+      Long stamp = stamps.get(event.id());
+      if (stamp == null || watermark > stamp + window) {
+        stamps.put(event.id(), Math.max(event.timestamp(), watermark));
+        emitted.add(offset);
+      }
+      watermark = event.watermark();
+    }
+    return emitted;
+  }
+}
