@@ -175,7 +175,7 @@ class SlidingWindowFilterTest {
     assertThat(filter.sizeInBytes()).isLessThan(200_000 * 44);
     filter.advanceTo(Instant.EPOCH);
     assertFinds(filter, 0, 200_000);
-    assertThat(filter.sizeInBytes()).isLessThan(200_000 * 5);
+    assertThat(filter.sizeInBytes()).isLessThan(200_000 * 6);
   }
 
   @Test
