@@ -14,6 +14,7 @@ import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,6 +53,7 @@ class LinearizabilityTest {
   }
 
   @Test
+  @Tag("large")
   void addIfAbsentIsAtomicWhileATierOpensAndTheOlderGetsRoom() {
     check(AboutToGrow.class, "count 0", "addIfAbsent 1", "remove 0; addIfAbsent 1");
   }

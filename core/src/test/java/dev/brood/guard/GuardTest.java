@@ -139,6 +139,7 @@ class GuardTest extends GuardFixture {
 
   @Test
   void refusesBadSettings() {
+    assertThat(Guard.create(store, DIGITS, RATE, Duration.ofDays(365)).isReady()).isFalse();
     assertThatIllegalArgumentException().isThrownBy(() -> Guard.create(store, DIGITS, 0));
     for (Duration settleTime : List.of(Duration.ofSeconds(-1), Duration.ofDays(366))) {
       assertThatIllegalArgumentException()
