@@ -53,6 +53,16 @@ class MergeTest {
   }
 
   @Test
+  void someOfThePartsMergeToTheirShareOfTheRate() {
+    CuckooFilter half = fill(whole.emptyCopy(4), 0, 5_000);
+
+    half.merge(fill(whole.emptyCopy(4), 5_000, 10_000), 0.5);
+
+    assertThat(half.falsePositiveRate()).isEqualTo(0.005);
+    assertFinds(half, 0, 10_000);
+  }
+
+  @Test
   void aGrownPartMergesIntoTheEmptyWhole() {
     whole.merge(fill(whole.emptyCopy(2), 0, 50_000));
 

@@ -27,6 +27,8 @@ class StatsTest {
     filter.tryAdd(-1);
     assertThatThrownBy(() -> filter.add(-1)).isInstanceOf(FilterFullException.class);
     filter.remove(-1);
+    filter.remove(-2);
+    filter.remove(-3);
     filter.remove(4_000);
 
     FilterStats full = filter.stats();
@@ -38,7 +40,7 @@ class StatsTest {
     assertThat(full.fixedSize()).isTrue();
     assertThat(full.expectedFalsePositiveRate()).isEqualTo(2 * half.expectedFalsePositiveRate());
     assertThat(full.refusedAdds()).isEqualTo(2);
-    assertThat(full.missedRemoves()).isOne();
+    assertThat(full.missedRemoves()).isEqualTo(3);
     assertThat(full.growthSteps()).isZero();
   }
 
