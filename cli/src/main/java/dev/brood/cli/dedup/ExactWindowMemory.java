@@ -11,6 +11,7 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The digests of the lines in a window: a set, and a queue that says which leaves next.
@@ -29,6 +30,9 @@ final class ExactWindowMemory implements Memory {
   private final ExactSet digests = ExactSet.create();
   private final Deque<LongBuffer> queue = new ArrayDeque<>();
   private long now;
+
+  /** Reused, since a buffer lives long enough that only a full collection would free it. */
+  private @Nullable LongBuffer spare;
 
   ExactWindowMemory(Digester digester, Window window, InstantSource clock) {
     this.digester = digester;
@@ -71,7 +75,8 @@ final class ExactWindowMemory implements Memory {
 
   private void enqueue(long high, long low) {
     if (queue.isEmpty() || queue.getLast().limit() == BUFFER_LONGS) {
-      queue.add(LongBuffer.allocate(BUFFER_LONGS).limit(0));
+      queue.add((spare != null ? spare : LongBuffer.allocate(BUFFER_LONGS)).limit(0));
+      spare = null;
     }
     LongBuffer last = queue.getLast();
     int at = last.limit();
@@ -83,7 +88,7 @@ final class ExactWindowMemory implements Memory {
       first.position(first.position() + 1);
       digests.remove(first.get(), first.get());
       if (!first.hasRemaining()) {
-        queue.remove();
+        spare = queue.remove();
       }
     }
   }

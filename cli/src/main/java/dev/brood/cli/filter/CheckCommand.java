@@ -2,6 +2,7 @@ package dev.brood.cli.filter;
 
 import static dev.brood.cli.shell.Units.formatCount;
 
+import dev.brood.MappedCuckooFilter;
 import dev.brood.ReadableFilter;
 import dev.brood.cli.input.Batch;
 import dev.brood.cli.input.Input;
@@ -12,7 +13,6 @@ import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -49,8 +49,11 @@ public final class CheckCommand extends KeyedCommand {
   @Override
   public Integer call() throws IOException {
     Input input = input();
+    ReadableFilter opened = FilterFiles.open(filterFile);
     ReadableFilter filter =
-        isWorthLoading(input.bytes()) ? FilterFiles.load(filterFile) : FilterFiles.open(filterFile);
+        opened instanceof MappedCuckooFilter && isWorthLoading(opened.sizeInBytes(), input.bytes())
+            ? FilterFiles.load(filterFile)
+            : opened;
     rules.requireAllowedBy(filter.hasher().rules(), filterFile);
     List<Step> output = countOnly ? List.of() : List.of(new RecordPrinter(streams().out()));
     Totals totals;
@@ -75,8 +78,7 @@ public final class CheckCommand extends KeyedCommand {
   }
 
   /** A loaded filter has the faster batch lookup; a mapped one opens at once and needs no heap. */
-  private boolean isWorthLoading(long inputBytes) throws IOException {
-    long bytes = Files.size(filterFile);
+  private static boolean isWorthLoading(long bytes, long inputBytes) {
     boolean manyKeys = inputBytes == Progress.UNKNOWN || inputBytes > bytes / 4;
     return bytes <= ALWAYS_LOADED_BYTES
         || (manyKeys && bytes < Runtime.getRuntime().maxMemory() / 3);

@@ -8,6 +8,7 @@ import dev.brood.BucketCuckooFilter;
 import dev.brood.FilterStats;
 import dev.brood.KeyRules;
 import dev.brood.ReadableFilter;
+import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.shell.Json;
 import dev.brood.cli.shell.Subcommand;
 import java.io.IOException;
@@ -57,7 +58,8 @@ public final class InfoCommand extends Subcommand {
     // As text, since JavaScript and jq round numbers past 2^53.
     String seed = Long.toString(filter.hasher().seed());
     List<Fact> facts = new ArrayList<>();
-    String layout = Layout.of(filter).toString();
+    String layout =
+        filter instanceof SlidingWindowFilter ? "sliding-window" : Layout.of(filter).toString();
     facts.add(new Fact("layout", layout, "layout", layout));
     if (filter instanceof BucketCuckooFilter table) {
       facts.add(count("buckets", "buckets", table.buckets()));

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.brood.CuckooFilter;
+import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -163,6 +164,15 @@ class FilterCommandsTest {
     Run run = brood("info", filter);
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains("keys.brood", "damaged");
+  }
+
+  @Test
+  void aSlidingWindowFromTheLibraryCanBeCheckedAndDescribed() throws IOException {
+    SlidingWindowFilter recent = SlidingWindowFilter.ofLast(100, 1e-9);
+    recent.addIfAbsent("ant");
+    recent.save(filter);
+    assertThat(piping("ant\nbee\n", "check", filter).out()).isEqualTo("ant\n");
+    assertThat(info().get("layout").asText()).isEqualTo("sliding-window");
   }
 
   @Test
