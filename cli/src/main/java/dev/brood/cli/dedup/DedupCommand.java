@@ -130,7 +130,7 @@ public final class DedupCommand extends Subcommand {
 
   /** A new line is dropped with a chance of at most the rate, so this bounds the mean loss. */
   private String lossNote(long printed, long dropped) {
-    double loss = Math.min(dropped, printed * rate / (1 - rate));
+    double loss = Math.min((double) dropped, printed * rate / (1 - rate));
     String rounded = new BigDecimal(loss, new MathContext(2)).stripTrailingZeros().toPlainString();
     return "; up to about " + rounded + " distinct lines may have been dropped with them";
   }
