@@ -143,7 +143,7 @@ public final class Session {
         keyspace.journal().reserve(logBytes(request));
       }
       command.handler().run(this, request);
-    } catch (ErrorReply | WriteRefusedException | IOException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       out.truncate(mark);
       endBatch();
       fail(out.size(), e);
@@ -201,7 +201,7 @@ public final class Session {
                 } else {
                   fail(mark, failure);
                 }
-              } catch (ErrorReply | WriteRefusedException | IOException | OutOfMemoryError e) {
+              } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 fail(mark, e);
               } finally {
                 cleanUp.run();
@@ -254,8 +254,10 @@ public final class Session {
       out.error(failure.getMessage());
     } else if (failure instanceof OutOfMemoryError) {
       out.error(ItemCommands.NO_MEMORY);
-    } else {
+    } else if (failure instanceof IOException) {
       out.error("ERR " + failure.getMessage());
+    } else {
+      out.error("ERR internal error: " + failure);
     }
   }
 }

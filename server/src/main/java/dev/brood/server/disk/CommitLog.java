@@ -99,9 +99,9 @@ final class CommitLog implements Journal {
     return broken != null;
   }
 
-  /** Whether the present file was begun after the log broke, so that nothing has touched it. */
-  boolean awaitsRepair() {
-    return broken != null && generation() > brokenGeneration;
+  /** Whether nothing has been written, or tried, since the present file began. */
+  boolean isUnused() {
+    return file.length() == LogHeader.BYTES && frame.isEmpty() && generation() > brokenGeneration;
   }
 
   long generation() {
@@ -137,6 +137,9 @@ final class CommitLog implements Journal {
     syncNow();
     long next = generation() + 1;
     LogFile ended = file;
+    if (broken == null) {
+      ended.trim();
+    }
     try {
       file = LogFile.create(directory.log(next), next, ended.synced());
     } catch (IOException e) {

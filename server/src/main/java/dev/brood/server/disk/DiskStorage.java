@@ -145,7 +145,7 @@ public final class DiskStorage implements Storage {
     }
     wanted = null;
     try {
-      if (!log.awaitsRepair()) {
+      if (!log.isUnused()) {
         olderBytes += log.rotate(directory);
       }
       noteNewSpools();

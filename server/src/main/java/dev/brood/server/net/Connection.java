@@ -71,6 +71,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
     if (!clients.admit(this)) {
       end("ERR max number of clients reached");
       flush();
+      schedule(1, channel::close);
     } else if (!session.isAuthenticated()) {
       // Otherwise strangers could hold every place.
       schedule(

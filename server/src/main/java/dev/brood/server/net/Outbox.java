@@ -8,7 +8,7 @@ import java.util.Queue;
 /** A client's replies, from when they are made until its socket has taken them. */
 final class Outbox {
   /** What a buffer and its places in the queues take, beside its bytes. */
-  private static final int OVERHEAD = 128;
+  private static final int OVERHEAD = 384;
 
   private final Channel channel;
   private final Runnable onSent;

@@ -1,0 +1,101 @@
+package dev.brood.server.store;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Squeezes the empty tables out of a filter file. The result is a series of runs: a count of zeros
+ * (4), a count of other bytes (4), and those bytes. Deflate would do, but takes seconds a gigabyte.
+ */
+final class ZeroRuns {
+  private static final int HEAD_BYTES = 8;
+  private static final byte[] ZEROS = new byte[4096];
+
+  private ZeroRuns() {}
+
+  /** A write of nothing but zeros, as that of an empty table is, starts a run. */
+  static final class Writer extends OutputStream {
+    private final ByteArrayOutputStream runs = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream others = new ByteArrayOutputStream();
+    private int zeros;
+
+    @Override
+    public void write(int value) {
+      others.write(value);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      if (length > HEAD_BYTES && isZero(bytes, offset, offset + length)) {
+        endRun();
+        zeros = length;
+      } else {
+        others.write(bytes, offset, length);
+      }
+    }
+
+    byte[] finish() {
+      endRun();
+      return runs.toByteArray();
+    }
+
+    private void endRun() {
+      runs.writeBytes(ByteBuffer.allocate(HEAD_BYTES).putInt(zeros).putInt(others.size()).array());
+      runs.writeBytes(others.toByteArray());
+      others.reset();
+    }
+
+    private static boolean isZero(byte[] bytes, int from, int to) {
+      for (int at = from; at < to; at += ZEROS.length) {
+        int length = Math.min(ZEROS.length, to - at);
+        if (!Arrays.equals(bytes, at, at + length, ZEROS, 0, length)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  static final class Reader extends InputStream {
+    private final ByteBuffer runs;
+    private int zeros;
+    private int others;
+
+    Reader(byte[] runs) {
+      this.runs = ByteBuffer.wrap(runs);
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      while (length > 0 && zeros == 0 && others == 0) {
+        if (runs.remaining() < HEAD_BYTES) {
+          return -1;
+        }
+        zeros = runs.getInt();
+        others = runs.getInt();
+        if (zeros < 0 || others < 0 || others > runs.remaining()) {
+          throw new IOException("a new filter's image is invalid");
+        }
+      }
+      int count = Math.min(length, zeros > 0 ? zeros : others);
+      if (zeros > 0) {
+        Arrays.fill(bytes, offset, offset + count, (byte) 0);
+        zeros -= count;
+      } else {
+        runs.get(bytes, offset, count);
+        others -= count;
+      }
+      return count;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.brood.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.brood.server.testing.ServerFixture;
+import dev.brood.server.testing.ServerProcess;
+import dev.brood.server.testing.Wire;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Past a limit, that client gets an error and the rest carry on. */
+class LimitsTest extends ServerFixture {
+  @Test
+  void clients() throws Exception {
+    restart(options -> options.maxClients(1));
+    wire.ask("PING");
+    assertThat(connect().rest()).isEqualTo("-ERR max number of clients reached\r\n");
+    assertThat(wire.ask("QUIT")).isEqualTo("+OK");
+    wire.close();
+    await(() -> connect().ask("PING").equals("+PONG"));
+  }
+
+  @Test
+  void requestSizeIsRefusedOnItsStatedLength() throws IOException {
+    Wire other = connect();
+    other.send("CF.ADD k a\r\n*3\r\n$6\r\nCF.ADD\r\n$1\r\nk\r\n$2000000000\r\n");
+    assertThat(other.rest())
+        .isEqualTo(
+            ":1\r\n-ERR Protocol error: the request is over the limit of 67108864 bytes\r\n");
+    assertThat(wire.call("CF.ADD", "k".repeat(70_000), "a").toString()).contains("key is over");
+    assertThat(wire.call("CF.ADD", "k", "a".repeat(5_000_000))).isEqualTo(":1");
+  }
+
+  @Test
+  void queuedCommands() throws IOException {
+    restart(options -> options.maxQueuedCommands(1));
+    expect(
+        """
+        MULTI => +OK
+        CF.ADD k a => +QUEUED
+        CF.ADD k b => -ERR the transaction is over the limit of 1 commands
+        EXEC => -EXECABORT Transaction discarded because of previous errors.
+        EXISTS k => :0
+        """);
+  }
+
+  @Test
+  void unreadReplies() throws Exception {
+    restart(options -> options.maxUnreadBytes(100_000));
+    Wire deaf = connect();
+    deaf.send("COMMAND\r\n".repeat(20_000));
+    await(() -> wire.ask("INFO").contains("evicted_clients:1"));
+    assertThat(deaf.rest()).endsWith("-ERR unread replies are over the limit of 100000 bytes\r\n");
+  }
+
+  @Test
+  void transactionRunsWholeThoughItsReplyIsTooLarge() throws IOException {
+    restart(options -> options.maxUnreadBytes(100_000));
+    Wire other = connect();
+    other.send("MULTI\n" + "COMMAND\n".repeat(100) + "CF.ADD k a\nEXEC\n");
+    assertThat(other.rest()).contains("+QUEUED\r\n-ERR the transaction ran");
+    assertThat(wire.ask("CF.EXISTS k a")).isEqualTo(":1");
+  }
+
+  @Test
+  void memoryStopsGrowthButNotAFilterThatHasItsRoom() throws IOException {
+    restart(options -> options.maxMemory(200_000));
+    wire.ask("CF.RESERVE reserved 10000");
+    long stored = wire.ones("CF.INSERT growing ITEMS", 0, 200_000);
+    assertThat(stored).isBetween(30_000L, 150_000L);
+    assertThat(wire.ones("CF.MEXISTS growing", 0, (int) stored)).isEqualTo(stored);
+    assertThat(wire.ones("CF.INSERT reserved ITEMS", 0, 10_000)).isEqualTo(10_000);
+    expect(
+        """
+        CF.ADD growing more => -ERR Insufficient memory
+        CF.ADD new a => -ERR Insufficient memory to create filter
+        DEL growing => :1
+        CF.ADD new a => :1
+        """);
+  }
+
+  @Test
+  void buffersOfAllClientsFitASmallHeap(@TempDir Path data) throws IOException {
+    try (ServerProcess small = new ServerProcess(data, "always", "64m");
+        Wire modest = new Wire(small.port);
+        Wire greedy = new Wire(small.port)) {
+      greedy.ask("MULTI");
+      assertThatThrownBy(
+              () -> {
+                while (greedy.call("CF.ADD", "k", new byte[100_000]).equals("+QUEUED")) {
+                  assertThat(modest.ask("PING")).isEqualTo("+PONG");
+                }
+                greedy.read();
+              })
+          .isInstanceOf(IOException.class);
+      assertThat(modest.ask("INFO")).contains("evicted_clients:1");
+    }
+  }
+}

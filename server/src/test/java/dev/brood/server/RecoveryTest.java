@@ -1,0 +1,133 @@
+package dev.brood.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.brood.server.testing.GoldenDirectory;
+import dev.brood.server.testing.ServerFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.junit.jupiter.api.Test;
+
+class RecoveryTest extends ServerFixture {
+  @Test
+  void opensTheFirstFormatVersion() throws IOException {
+    stop();
+    Files.delete(directory.resolve("log-1"));
+    GoldenDirectory.copyTo(directory);
+    restart();
+    expectGoldenContents();
+    wire.ask("SAVE");
+    restart();
+    expectGoldenContents();
+    assertThat(directory.toFile().list()).containsOnly("lock", "snapshot", "log-4");
+  }
+
+  @Test
+  void writesWhatItReads() throws IOException {
+    GoldenDirectory.fill(wire, directory);
+    restart();
+    expectGoldenContents();
+  }
+
+  @Test
+  void largeReserveTakesLittleLog() throws IOException {
+    wire.ask("CF.RESERVE k 20000000");
+    restart();
+    assertThat(Files.size(directory.resolve("log-1"))).isLessThan(50_000);
+    assertThat(wire.field("CF.STATS k", "capacity")).isEqualTo("20000000");
+  }
+
+  @Test
+  void replayKeepsTheSeedAndSoEveryAnswer() throws IOException {
+    wire.ask("CF.RESERVE k 1000 ERROR 0.1 EXPANSION 0");
+    wire.ones("CF.INSERTNX k ITEMS", 0, 3000);
+    Object before = wire.call("DUMP", "k");
+    restart();
+    assertThat(wire.call("DUMP", "k")).isEqualTo(before);
+  }
+
+  @Test
+  void deadlineThatWasLiftedDoesNotStrikeDuringReplay() throws Exception {
+    wire.send(
+        """
+        MULTI
+        CF.ADD kept a
+        PEXPIRE kept 5
+        CF.ADD kept b
+        PERSIST kept
+        CF.ADD gone a
+        PEXPIRE gone 5
+        CF.ADD reborn a
+        PEXPIRE reborn 5
+        EXEC
+        """);
+    for (int i = 0; i < 10; i++) {
+      wire.read();
+    }
+    await(() -> wire.ask("EXISTS reborn").equals(":0"));
+    wire.ask("CF.ADD reborn b");
+    restart();
+    assertThat(wire.ask("KEYS *")).isEqualTo("[kept, reborn]");
+    assertThat(wire.items("kept")).isEqualTo(2);
+    assertThat(wire.items("reborn")).isEqualTo(1);
+    assertThat(wire.ask("TTL reborn")).isEqualTo(":-1");
+  }
+
+  @Test
+  void tornTailIsDroppedAndLaterWritesLast() throws IOException {
+    wire.ask("CF.ADD k a");
+    stop();
+    Files.writeString(directory.resolve("log-1"), "half a frame", StandardOpenOption.APPEND);
+    restart();
+    wire.ask("CF.ADD k b");
+    restart();
+    assertThat(wire.items("k")).isEqualTo(2);
+    assertThat(notices).singleElement().asString().startsWith("dropped an unfinished write");
+  }
+
+  @Test
+  void missingFileStopsStartUp() throws IOException {
+    GoldenDirectory.fill(wire, directory);
+    stop();
+    for (String name : directory.toFile().list((parent, file) -> !file.matches("lock|log-3"))) {
+      Path file = directory.resolve(name);
+      Path aside = Files.move(file, directory.resolve("aside"));
+      assertThatThrownBy(this::restart).hasMessageContainingAll(name, "missing");
+      Files.move(aside, file);
+    }
+  }
+
+  @Test
+  void foldsALargeLogIntoASnapshotByItself() throws Exception {
+    restart(ServerOptions::fsyncEverySecond);
+    String key = "k".repeat(60_000);
+    for (int i = 0; i < 1200; i++) {
+      wire.call("CF.ADD", key, i);
+    }
+    await(() -> wire.ask("INFO").contains("rdb_saves:1"));
+    restart();
+    assertThat(directory.resolve("log-1")).doesNotExist();
+    assertThat(wire.items(key)).isEqualTo(1200);
+  }
+
+  private void expectGoldenContents() throws IOException {
+    assertThat(wire.ones("CF.MEXISTS renamed", 2, 300)).isEqualTo(298);
+    assertThat(wire.ones("CF.MEXISTS loaded", 1, 100)).isEqualTo(99);
+    expect(
+        """
+        DBSIZE => :3
+        CF.DEBUG renamed => bktsize:4 buckets:32 items:298 deletes:2 filters:2 max_iterations:50 expansion:2
+        PEXPIRETIME renamed => :9000000000000
+        CF.DEBUG fixed => bktsize:2 buckets:2 items:4 deletes:0 filters:1 max_iterations:20 expansion:0
+        CF.ADD fixed more => -Filter is full
+        PEXPIRETIME fixed => :8000000000000
+        SELECT 3 => +OK
+        CF.COUNT automatic a => :2
+        SELECT 5 => +OK
+        DBSIZE => :0
+        """);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.brood.server.disk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.brood.CuckooFilter;
+import dev.brood.server.store.Entry;
+import dev.brood.server.store.Key;
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.NewFilter;
+import dev.brood.server.store.Settings;
+import dev.brood.server.store.WriteRefusedException;
+import dev.brood.server.testing.GoldenDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The test's thread plays the event loop, so it decides what happens between any two steps. */
+@Timeout(120)
+class DiskStorageTest implements CommitListener {
+  private static final Key KEY = new Key(0, new byte[] {'k'});
+  private static final Key QUIET = new Key(0, new byte[] {'q'});
+
+  @TempDir Path directory;
+  private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
+  private final List<String> failures = new ArrayList<>();
+  private Keyspace keyspace;
+  private DiskStorage storage;
+
+  @Override
+  public void acknowledged() {}
+
+  @Override
+  public void failed(String cause) {
+    failures.add(cause);
+  }
+
+  @Test
+  void readOfAnUnsyncedWriteWaitsAndAReadElsewhereDoesNot() throws Exception {
+    open();
+    create(QUIET);
+    Entry entry = create(KEY);
+    settle();
+    keyspace.add(entry, 1);
+    keyspace.add(entry, 2);
+    long commit = keyspace.takeObservedCommit();
+    loop.take().run();
+    assertThat(keyspace.journal().acknowledged()).as("written, not synced").isLessThan(commit);
+
+    keyspace.find(KEY);
+    assertThat(keyspace.takeObservedCommit()).isEqualTo(commit);
+    keyspace.find(QUIET);
+    assertThat(keyspace.takeObservedCommit()).isLessThan(commit);
+    loop.take().run();
+    assertThat(keyspace.journal().acknowledged()).isEqualTo(commit);
+    assertThat(storage.status().syncs()).isEqualTo(2);
+    storage.close();
+  }
+
+  @Test
+  void failedWriteIsNeverAcknowledgedAndASnapshotRepairsTheLog() throws Exception {
+    open();
+    Entry entry = create(KEY);
+    settle();
+    keyspace.add(entry, 1);
+    // An interrupt closes the channel under the write.
+    Runnable commit = loop.take();
+    Thread.currentThread().interrupt();
+    commit.run();
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(failures).hasSize(1);
+    assertThatThrownBy(() -> keyspace.journal().reserve(1))
+        .isInstanceOf(WriteRefusedException.class);
+
+    storage.maintain();
+    while (storage.problem() != null) {
+      loop.take().run();
+    }
+    keyspace.add(entry, 2);
+    reopen();
+    assertThat(keyspace.find(KEY).filter().size()).isEqualTo(2);
+    storage.close();
+  }
+
+  @Test
+  void writesDuringASnapshotAreRecoveredOnce() throws Exception {
+    open();
+    Entry entry = create(KEY);
+    long adds = 0;
+    for (int round = 0; round < 5; round++) {
+      for (CompletableFuture<Void> done = storage.snapshot(); !done.isDone(); loop.take().run()) {
+        keyspace.add(entry, ++adds * 0x9E3779B97F4A7C15L);
+      }
+    }
+    reopen();
+    assertThat(keyspace.find(KEY).filter().size()).isEqualTo(adds);
+    storage.close();
+  }
+
+  @Test
+  void holeAmongUnsyncedFramesIsATornTail() throws Exception {
+    open();
+    Entry entry = create(KEY);
+    settle();
+    Path log = directory.resolve("log-1");
+    int synced = (int) storage.status().logBytes();
+    List<Runnable> syncResults = new ArrayList<>();
+    for (int frame = 0; frame < 3; frame++) {
+      keyspace.add(entry, frame);
+      loop.take().run();
+      if (frame == 0) {
+        syncResults.add(loop.take());
+      }
+    }
+    byte[] afterPowerCut = Files.readAllBytes(log);
+    Arrays.fill(afterPowerCut, synced, synced + 30, (byte) 0);
+    syncResults.forEach(Runnable::run);
+    storage.close();
+    Files.write(log, afterPowerCut);
+    open();
+    assertThat(keyspace.find(KEY).filter().size()).isZero();
+    storage.close();
+  }
+
+  @Test
+  void everyCutOfTheLastLogLeavesWholeCommits() throws Exception {
+    open();
+    Entry entry = create(KEY);
+    settle();
+    int start = (int) storage.status().logBytes();
+    for (int commit = 0; commit < 2; commit++) {
+      keyspace.add(entry, 1);
+      keyspace.add(entry, 2);
+      settle();
+    }
+    storage.close();
+    byte[] whole = Files.readAllBytes(directory.resolve("log-1"));
+    List<Long> sizes = new ArrayList<>();
+    for (int length = start; length <= whole.length; length++) {
+      Files.write(directory.resolve("log-1"), Arrays.copyOf(whole, length));
+      open();
+      sizes.add(keyspace.find(KEY).filter().size());
+      storage.close();
+    }
+    assertThat(sizes).isSorted().containsOnly(0L, 2L, 4L);
+  }
+
+  @Test
+  void anyChangedByteOfAcknowledgedDataStopsStartUpAndNamesTheFile() throws IOException {
+    GoldenDirectory.copyTo(directory);
+    for (String name : directory.toFile().list()) {
+      Path file = directory.resolve(name);
+      byte[] whole = Files.readAllBytes(file);
+      // A log ends with an empty frame, which holds no data.
+      int data = whole.length - (name.startsWith("log") ? LogHeader.FRAME_BYTES : 0);
+      for (int at = 0; at < data; at += name.equals("log-3") ? 3 : 7) {
+        byte[] changed = whole.clone();
+        changed[at] ^= 0x10;
+        Files.write(file, changed);
+        assertThatThrownBy(this::open, "%s at %d", name, at)
+            .isInstanceOf(IOException.class)
+            .hasMessageContaining(name);
+        assertThat(file).hasBinaryContent(changed);
+      }
+      Files.write(file, whole);
+    }
+  }
+
+  private void open() throws IOException {
+    loop.clear();
+    keyspace = new Keyspace();
+    storage = new DiskStorage(directory, keyspace, loop::add, true, this, notice -> {});
+  }
+
+  private void reopen() throws IOException {
+    storage.close();
+    open();
+  }
+
+  private Entry create(Key key) {
+    return keyspace.create(
+        key, NewFilter.of(CuckooFilter.create(10_000, 0.001), Settings.AUTOMATIC));
+  }
+
+  private void settle() throws InterruptedException {
+    for (long commit = keyspace.takeObservedCommit();
+        keyspace.journal().acknowledged() < commit; ) {
+      loop.take().run();
+    }
+  }
+}

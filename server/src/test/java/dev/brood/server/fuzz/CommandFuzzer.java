@@ -1,0 +1,77 @@
+package dev.brood.server.fuzz;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.brood.server.command.Counters;
+import dev.brood.server.command.Engine;
+import dev.brood.server.command.Limits;
+import dev.brood.server.command.Policy;
+import dev.brood.server.command.Session;
+import dev.brood.server.resp.ProtocolException;
+import dev.brood.server.resp.Replies;
+import dev.brood.server.resp.Request;
+import dev.brood.server.resp.RequestParser;
+import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Storage;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import java.io.IOException;
+
+/** Any request gets a reply, and no command fails internally. */
+public final class CommandFuzzer implements Session.Link {
+  private static final int LIMIT = 1 << 18;
+  private static final Policy POLICY =
+      new Policy(0.001, true, null, new Limits(LIMIT, 1, LIMIT, 100, LIMIT, LIMIT));
+
+  private boolean ended;
+
+  private CommandFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    Engine engine =
+        new Engine(
+            new Keyspace(), Storage.NONE, POLICY, new Counters(), Runnable::run, Runnable::run);
+    Replies replies = new Replies(UnpooledByteBufAllocator.DEFAULT);
+    CommandFuzzer link = new CommandFuzzer();
+    Session session = new Session(engine, replies, link);
+    RequestParser parser = new RequestParser();
+    parser.feed(Unpooled.wrappedBuffer(input));
+    try {
+      for (Request request; !link.ended && (request = parser.next(LIMIT)) != null; ) {
+        engine.maintain();
+        session.execute(request);
+        session.endBatch();
+        ByteBuf bytes = replies.take();
+        String reply = bytes.toString(ISO_8859_1);
+        bytes.release();
+        if ((reply.isEmpty() && !link.ended) || reply.startsWith("-ERR internal")) {
+          throw new AssertionError(request.text(0) + " gave " + reply);
+        }
+      }
+    } catch (ProtocolException e) {
+      link.end(e.getMessage());
+    } finally {
+      replies.take().release();
+      engine.close();
+    }
+  }
+
+  @Override
+  public String address() {
+    return "fuzzer";
+  }
+
+  @Override
+  public long replyRoom() {
+    return LIMIT;
+  }
+
+  @Override
+  public void end(String error) {
+    ended = true;
+  }
+
+  @Override
+  public void resume() {}
+}
