@@ -28,6 +28,9 @@ final class CommitLog implements Journal {
   /** The heads of a commit's records and frame, and of the empty frames that vouch for it. */
   private static final int SLACK_BYTES = 256;
 
+  /** The most records that wait in memory for a slow sync, beyond those of one turn of the loop. */
+ private static final int GATHERED_BYTES = 128 << 10;
+
   private final Executor loop;
   private final boolean syncEveryCommit;
   private final CommitListener listener;
@@ -39,6 +42,7 @@ final class CommitLog implements Journal {
   private LogFile file;
   private CompletableFuture<@Nullable IOException> sync = CompletableFuture.completedFuture(null);
   private boolean syncing;
+  private boolean overflowing;
   private long written;
   private long synced;
   private long acknowledged;
@@ -187,14 +191,17 @@ final class CommitLog implements Journal {
   }
 
   private Frame openFrame() {
-    if (frame.isEmpty()) {
+    if (frame.isEmpty() || (frame.size() > GATHERED_BYTES && !overflowing)) {
+      overflowing = !frame.isEmpty();
       loop.execute(this::commit);
     }
     return frame;
   }
 
   private void commit() {
-    if (!frame.isEmpty() && writeFrame()) {
+    // The end of the running sync writes what has gathered, in one call instead of many.
+    boolean gathers = syncEveryCommit && syncing && !overflowing;
+    if (!gathers && !frame.isEmpty() && writeFrame()) {
       if (syncEveryCommit) {
         startSync();
       } else {
@@ -231,11 +238,7 @@ final class CommitLog implements Journal {
         started.thenAcceptAsync(
             failure -> {
               if (syncing && sync == started) {
-                finishSync(failure, commit, length);
-                if (syncEveryCommit) {
-                  startSync();
-                }
-              }
+                finishSync(failure, commit, length); }
             },
             loop);
   }
@@ -261,6 +264,9 @@ final class CommitLog implements Journal {
       file.markSynced(length);
       // Even if empty, this frame lets a restart tell damage to those commits from a torn tail.
       if (writeFrame()) {
+        if (syncEveryCommit) {
+          startSync();
+        }
         acknowledge(syncEveryCommit ? commit : written);
       }
     }

@@ -33,7 +33,8 @@ class DiskStorageTest implements CommitListener {
   @TempDir Path directory;
   private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
   private final List<String> failures = new ArrayList<>();
-  private Keyspace keyspace;
+  private boolean syncEveryCommit = true;
+ private Keyspace keyspace;
   private DiskStorage storage;
 
   @Override
@@ -109,21 +110,12 @@ class DiskStorageTest implements CommitListener {
   @Test
   void holeAmongUnsyncedFramesIsATornTail() throws Exception {
     open();
-    Entry entry = create(KEY);
-    settle();
-    Path log = directory.resolve("log-1");
+    create(KEY); storage.close(); syncEveryCommit = false; open(); Entry entry = keyspace.find(KEY); Path log = directory.resolve("log-1");
     int synced = (int) storage.status().logBytes();
-    List<Runnable> syncResults = new ArrayList<>();
-    for (int frame = 0; frame < 3; frame++) {
-      keyspace.add(entry, frame);
-      loop.take().run();
-      if (frame == 0) {
-        syncResults.add(loop.take());
-      }
-    }
+    for (int frame = 0; frame < 3; frame++) { keyspace.add(entry, frame); loop.take().run(); }
     byte[] afterPowerCut = Files.readAllBytes(log);
     Arrays.fill(afterPowerCut, synced, synced + 30, (byte) 0);
-    syncResults.forEach(Runnable::run);
+    
     storage.close();
     Files.write(log, afterPowerCut);
     open();
@@ -178,7 +170,7 @@ class DiskStorageTest implements CommitListener {
   private void open() throws IOException {
     loop.clear();
     keyspace = new Keyspace();
-    storage = new DiskStorage(directory, keyspace, loop::add, true, this, notice -> {});
+    storage = new DiskStorage(directory, keyspace, loop::add, syncEveryCommit, this, notice -> {});
   }
 
   private void reopen() throws IOException {

@@ -1,0 +1,78 @@
+package dev.brood.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class ServeIT {
+  private static final String JAR = Path.of("target/brood.jar").toAbsolutePath().toString();
+
+  @TempDir Path folder;
+
+  @Test
+  void keepsFiltersAcrossACleanStopWithAPasswordFromAFileOrTheEnvironment() throws Exception {
+    Files.writeString(folder.resolve("secret"), "\uFEFFsesame\r\n\r\n");
+    ProcessBuilder first = java("-jar", JAR, "serve", "--port", "0", "--password-file", "secret");
+    assertThat(serve(first, "CF.ADD k a\nAUTH sesame\nCF.ADD k a\nQUIT\n"))
+        .matches("-NOAUTH.*\r\n\\+OK\r\n:1\r\n\\+OK\r\n");
+
+    ProcessBuilder second = java("-jar", JAR, "serve", "--port", "0", "--dir", "brood-data");
+    second.environment().put("BROOD_PASSWORD", "other");
+    assertThat(serve(second, "AUTH other\nCF.COUNT k a\nQUIT\n")).isEqualTo("+OK\r\n:1\r\n+OK\r\n");
+  }
+
+  @Test
+  void namesAConflictBeforeItStarts() throws IOException {
+    assertThat(Run.brood("serve", "--port", 0, "--no-persistence", "--dir", folder).err())
+        .contains("conflicts");
+    assertThat(Run.brood("serve", "--port", 0, "--tls-key", folder).err()).contains("go together");
+    Path empty = Files.createFile(folder.resolve("empty"));
+    assertThat(Run.brood("serve", "--port", 0, "--password-file", empty).err()).contains("one line");
+  }
+
+  @Test
+  void helpLoadsNoNetty() throws IOException {
+    Process help = java("-verbose:class", "-jar", JAR, "--help").redirectErrorStream(true).start();
+    assertThat(new String(help.getInputStream().readAllBytes(), UTF_8))
+        .contains("ServeCommand")
+        .doesNotContain("io.netty");
+  }
+
+  /** Sends the commands to a new server, stops it with SIGTERM, and returns the replies. */
+  private static String serve(ProcessBuilder command, String commands) throws Exception {
+    Process server = command.start();
+    try (BufferedReader err = server.errorReader()) {
+      String line = err.readLine();
+      assertThat(line).startsWith("listening on 127.0.0.1:");
+      int port = Integer.parseInt(line.substring(line.indexOf(':') + 1));
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        socket.getOutputStream().write(commands.getBytes(UTF_8));
+        String replies = new String(socket.getInputStream().readAllBytes(), UTF_8);
+        server.toHandle().destroy();
+        assertThat(err.lines()).containsExactly("stopped");
+        assertThat(server.waitFor()).isZero();
+        return replies;
+      }
+    } finally {
+      server.destroyForcibly();
+    }
+  }
+
+  private ProcessBuilder java(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).directory(folder.toFile());
+  }
+}
