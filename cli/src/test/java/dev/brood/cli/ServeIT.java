@@ -39,7 +39,8 @@ class ServeIT {
         .contains("conflicts");
     assertThat(Run.brood("serve", "--port", 0, "--tls-key", folder).err()).contains("go together");
     Path empty = Files.createFile(folder.resolve("empty"));
-    assertThat(Run.brood("serve", "--port", 0, "--password-file", empty).err()).contains("one line");
+    assertThat(Run.brood("serve", "--port", 0, "--password-file", empty).err())
+        .contains("one line");
   }
 
   @Test

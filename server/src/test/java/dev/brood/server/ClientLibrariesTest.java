@@ -31,14 +31,11 @@ import redis.clients.jedis.bloom.CFReserveParams;
 class ClientLibrariesTest extends ServerFixture {
   @Test
   void jedisWithItsDefaults() {
-    int port = port();
-    // snippet-start: jedis
-    try (RedisClient redis = RedisClient.create("127.0.0.1", port)) {
+    try (RedisClient redis = RedisClient.create("127.0.0.1", port())) {
       redis.cfReserve("seen", 1_000_000);
       redis.cfAdd("seen", "alice");
       assertThat(redis.cfExists("seen", "alice")).isTrue();
     }
-    // snippet-end: jedis
   }
 
   @ParameterizedTest

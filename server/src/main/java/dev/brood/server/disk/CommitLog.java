@@ -29,7 +29,7 @@ final class CommitLog implements Journal {
   private static final int SLACK_BYTES = 256;
 
   /** The most records that wait in memory for a slow sync, beyond those of one turn of the loop. */
- private static final int GATHERED_BYTES = 128 << 10;
+  private static final int GATHERED_BYTES = 128 << 10;
 
   private final Executor loop;
   private final boolean syncEveryCommit;
@@ -238,7 +238,8 @@ final class CommitLog implements Journal {
         started.thenAcceptAsync(
             failure -> {
               if (syncing && sync == started) {
-                finishSync(failure, commit, length); }
+                finishSync(failure, commit, length);
+              }
             },
             loop);
   }

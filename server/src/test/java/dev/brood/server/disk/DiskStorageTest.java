@@ -34,7 +34,7 @@ class DiskStorageTest implements CommitListener {
   private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
   private final List<String> failures = new ArrayList<>();
   private boolean syncEveryCommit = true;
- private Keyspace keyspace;
+  private Keyspace keyspace;
   private DiskStorage storage;
 
   @Override
@@ -110,12 +110,20 @@ class DiskStorageTest implements CommitListener {
   @Test
   void holeAmongUnsyncedFramesIsATornTail() throws Exception {
     open();
-    create(KEY); storage.close(); syncEveryCommit = false; open(); Entry entry = keyspace.find(KEY); Path log = directory.resolve("log-1");
+    create(KEY);
+    storage.close();
+    syncEveryCommit = false;
+    open();
+    Entry entry = keyspace.find(KEY);
+    Path log = directory.resolve("log-1");
     int synced = (int) storage.status().logBytes();
-    for (int frame = 0; frame < 3; frame++) { keyspace.add(entry, frame); loop.take().run(); }
+    for (int frame = 0; frame < 3; frame++) {
+      keyspace.add(entry, frame);
+      loop.take().run();
+    }
     byte[] afterPowerCut = Files.readAllBytes(log);
     Arrays.fill(afterPowerCut, synced, synced + 30, (byte) 0);
-    
+
     storage.close();
     Files.write(log, afterPowerCut);
     open();
