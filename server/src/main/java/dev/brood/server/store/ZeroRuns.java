@@ -13,11 +13,10 @@ import java.util.Arrays;
  */
 final class ZeroRuns {
   private static final int HEAD_BYTES = 8;
-  private static final byte[] ZEROS = new byte[4096];
+  private static final byte[] ZEROS = new byte[64];
 
   private ZeroRuns() {}
 
-  /** A write of nothing but zeros, as that of an empty table is, starts a run. */
   static final class Writer extends OutputStream {
     private final ByteArrayOutputStream runs = new ByteArrayOutputStream();
     private final ByteArrayOutputStream others = new ByteArrayOutputStream();
@@ -30,11 +29,16 @@ final class ZeroRuns {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-      if (length > HEAD_BYTES && isZero(bytes, offset, offset + length)) {
-        endRun();
-        zeros = length;
-      } else {
-        others.write(bytes, offset, length);
+      for (int at = offset; at < offset + length; at += ZEROS.length) {
+        int count = Math.min(ZEROS.length, offset + length - at);
+        if (count > HEAD_BYTES && Arrays.equals(bytes, at, at + count, ZEROS, 0, count)) {
+          if (others.size() > 0) {
+            endRun();
+          }
+          zeros += count;
+        } else {
+          others.write(bytes, at, count);
+        }
       }
     }
 
@@ -47,16 +51,7 @@ final class ZeroRuns {
       runs.writeBytes(ByteBuffer.allocate(HEAD_BYTES).putInt(zeros).putInt(others.size()).array());
       runs.writeBytes(others.toByteArray());
       others.reset();
-    }
-
-    private static boolean isZero(byte[] bytes, int from, int to) {
-      for (int at = from; at < to; at += ZEROS.length) {
-        int length = Math.min(ZEROS.length, to - at);
-        if (!Arrays.equals(bytes, at, at + length, ZEROS, 0, length)) {
-          return false;
-        }
-      }
-      return true;
+      zeros = 0;
     }
   }
 
