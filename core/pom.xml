@@ -79,6 +79,9 @@
     <profile>
       <!-- Mutation testing: mvn -pl core -Pmutation -Dquick test-compile pitest:mutationCoverage -->
       <id>mutation</id>
+      <properties>
+        <mutants>10</mutants>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -93,11 +96,12 @@
               </dependency>
             </dependencies>
             <configuration>
-              <!-- The default filter, its files and the guard, against their quicker tests. -->
-              <targetClasses>dev.brood.Batches,dev.brood.CuckooFilter*,dev.brood.Filter*,dev.brood.Key*,dev.brood.Mapped*,dev.brood.ReadableFilter,dev.brood.TieredStats,dev.brood.guard.*,dev.brood.io.*,dev.brood.internal.file.*,dev.brood.internal.table.*,dev.brood.internal.tier.*</targetClasses>
-              <targetTests>dev.brood.BatchTest,dev.brood.BuilderTest,dev.brood.*FileTest,dev.brood.GrowthTest,dev.brood.Key*Test,dev.brood.MergeTest,dev.brood.ModelTest,dev.brood.RepeatsTest,dev.brood.StatsTest,dev.brood.guard.*Test</targetTests>
+              <targetClasses>dev.brood.*</targetClasses>
+              <!-- A sample of each class's mutants, against the tests that are quick and repeatable. -->
+              <features>+CLASSLIMIT(limit[${mutants}])</features>
+              <excludedTestClasses>*.Linearizability*,*.SmallHeap*,*.Space*,*.Allocation*,*.Large*</excludedTestClasses>
               <jvmArgs>-Dbrood.seeds=1,-Xmx1g</jvmArgs>
-              <timeoutConstant>6000</timeoutConstant>
+              <timeoutConstant>3000</timeoutConstant>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
           </plugin>
