@@ -1,5 +1,7 @@
 package dev.brood.internal.bucket;
 
+import dev.brood.internal.table.Branchless;
+
 /**
  * Buckets whose slots are plain fields of the fingerprint's width. As many slots as fit a word, a
  * group, are compared at once: XOR with the fingerprint in every field, then find a zero field.
@@ -73,7 +75,8 @@ final class PackedBuckets extends Buckets {
   }
 
   private boolean eitherMatches(long group, long otherGroup, long pattern) {
-    return ((zeroFields(group ^ pattern) | zeroFields(otherGroup ^ pattern)) & highBits) != 0;
+    return Branchless.isNonZero(
+        (zeroFields(group ^ pattern) | zeroFields(otherGroup ^ pattern)) & highBits);
   }
 
   /** Sets the top bit of the lowest field that is zero, and of no field below it. */

@@ -129,10 +129,8 @@ public class Geometry {
   /** Tests two paired windows, each shifted down to bit 0, for a fingerprint without branching. */
   final boolean matches(long first, long second, long fingerprint) {
     long wanted = (4 * fingerprint + 1) * lowBits - 1;
-    long zeros = (borrows(first ^ wanted) | borrows(second ^ (wanted + 2 * lowBits))) & highBits;
-    // C2 turns "int != 0" into a flag, but "long != 0" into a jump that waits on two cache misses:
-    // 20% slower at 30M keys when half of the answers are true.
-    return (int) (-zeros >>> 63) != 0;
+    long zeros = borrows(first ^ wanted) | borrows(second ^ (wanted + 2 * lowBits));
+    return Branchless.isNonZero(zeros & highBits);
   }
 
   /** The top bit of each empty slot of a paired window; exact for the lowest that is set. */
