@@ -7,10 +7,6 @@ public final class Quota {
   private final AtomicLong taken = new AtomicLong();
   private volatile long capacity;
 
-  public long taken() {
-    return taken.get();
-  }
-
   public long room() {
     return capacity - taken.get();
   }

@@ -60,6 +60,25 @@ public final class Table extends Geometry {
         + (tagged ? Heap.arrayBytes(tagBytes(windows)) : 0);
   }
 
+  /** The table that a hash's lowest bits pick, of a power of two of them. */
+  public static Table of(Table[] tables, long hash) {
+    return at(tables, (int) hash & (tables.length - 1));
+  }
+
+  /** An acquiring read, which pairs with the release in {@link #takePlace}. */
+  public static Table at(Table[] tables, int index) {
+    Table table = tables[index];
+    VarHandle.acquireFence();
+    return table;
+  }
+
+  /** Publishes this table in place of another, with a higher version than that one ever had. */
+  public void takePlace(Table[] tables, int index) {
+    version += tables[index].version + 2;
+    VarHandle.releaseFence();
+    tables[index] = this;
+  }
+
   static int tagBytes(int windows) {
     return windows / 2 + 1;
   }

@@ -39,7 +39,7 @@ final class Shard extends WriteLock {
 
   /** Needs no lock. */
   Table table() {
-    return Tier.tableAt(tier.tables, index);
+    return Table.at(tier.tables, index);
   }
 
   /** Needs no lock, but may then miss a write that is under way. */

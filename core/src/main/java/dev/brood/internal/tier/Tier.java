@@ -5,7 +5,6 @@ import dev.brood.internal.table.DirectTables;
 import dev.brood.internal.table.Quota;
 import dev.brood.internal.table.Resizer;
 import dev.brood.internal.table.Table;
-import java.lang.invoke.VarHandle;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -54,17 +53,6 @@ final class Tier {
         + (layout.shards() - narrow) * Contents.emptyBytes(plan, number, layout.shards() - 1);
   }
 
-  /** An acquiring read, which pairs with the release that publishes a rebuilt table. */
-  static Table tableAt(Table[] tables, int index) {
-    Table table = tables[index];
-    VarHandle.acquireFence();
-    return table;
-  }
-
-  static Table tableOf(Table[] tables, long hash) {
-    return tableAt(tables, (int) hash & (tables.length - 1));
-  }
-
   /** The tables' view for batches, until one of them is replaced. */
   @Nullable DirectTables direct() {
     return direct;
@@ -74,13 +62,12 @@ final class Tier {
   void replace(int index, Table table) {
     if (table != tables[index]) {
       direct = null;
-      VarHandle.releaseFence();
-      tables[index] = table;
+      table.takePlace(tables, index);
     }
   }
 
   boolean contains(long hash) {
-    return tableOf(tables, hash).containsHash(hash);
+    return Table.of(tables, hash).containsHash(hash);
   }
 
   Shard shardOf(long hash) {

@@ -49,7 +49,7 @@ public final class TieredMultiset {
   public boolean contains(long hash) {
     Table[] tables = soleTables;
     if (tables != null) {
-      Table table = Tier.tableOf(tables, hash);
+      Table table = Table.of(tables, hash);
       if (table.isDirect()) {
         return table.containsDirectly(hash);
       }

@@ -60,14 +60,14 @@ final class Tiers {
   }
 
   boolean contains(long hash) {
-    Table table = Tier.tableOf(newest.tables, hash);
+    Table table = Table.of(newest.tables, hash);
     long head = table.universe().headOf(hash);
     long tail = table.universe().tailOf(hash);
     for (int tier = open.length - 1; !table.contains(table.universe().valueOf(head, tail)); ) {
       if (--tier < 0) {
         return false;
       }
-      table = Tier.tableOf(open[tier].tables, hash);
+      table = Table.of(open[tier].tables, hash);
     }
     return true;
   }
