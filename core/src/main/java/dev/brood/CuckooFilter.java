@@ -76,7 +76,7 @@ public final class CuckooFilter implements Filter {
    * @throws IOException if the file is truncated, not such a filter, or damaged outside its tables
    */
   public static MappedCuckooFilter map(Path file) throws IOException {
-    return new MappedCuckooFilter(new MappedContainer(file));
+    return new MappedCuckooFilter(new MappedContainer(file, Kind.CUCKOO));
   }
 
   static CuckooFilter decode(ContainerReader reader) throws IOException {
@@ -122,8 +122,8 @@ public final class CuckooFilter implements Filter {
 
   /**
    * Stores one more copy of each key, several times faster than a call for each. Large arrays are
-   * shared out over the common {@link java.util.concurrent.ForkJoinPool}, and need up to a third of
-   * the filter's size in working memory. Other threads may see some keys before the rest.
+   * shared out over the common {@link java.util.concurrent.ForkJoinPool}, and need working memory
+   * of up to 10 bytes a key and 64 KB a shard. Other threads may see some keys before the rest.
    *
    * @throws FilterFullException if they do not all fit; none of them is then stored
    */
@@ -232,7 +232,8 @@ public final class CuckooFilter implements Filter {
 
   /**
    * Adds every copy of every key in another filter, all or nothing. Lookups carry on and writers
-   * wait. For a moment it needs memory for a second copy of both filters.
+   * wait. For a moment it needs memory for a second copy of both filters. A {@linkplain
+   * #emptyCopy(int) part} also gains the other's share of the rate, up to the whole's.
    *
    * @throws IllegalArgumentException if the filters were not made to be merged, or the result would
    *     pass this filter's rate
@@ -247,7 +248,7 @@ public final class CuckooFilter implements Filter {
    * the given one, which then becomes its {@link #falsePositiveRate()}.
    */
   public void merge(CuckooFilter other, double acceptedRate) {
-    mergeUpTo(other, FilterBuilder.checkedRate(acceptedRate));
+    mergeUpTo(other, Planner.checkedRate(acceptedRate));
   }
 
   @Override

@@ -26,7 +26,7 @@ public abstract class FilterBuilder<B extends FilterBuilder<B>> {
    * @throws IllegalArgumentException unless the rate is at least 1e-15 and below 1
    */
   public B falsePositiveRate(double rate) {
-    this.rate = checkedRate(rate);
+    this.rate = Planner.checkedRate(rate);
     return self();
   }
 
@@ -46,14 +46,6 @@ public abstract class FilterBuilder<B extends FilterBuilder<B>> {
 
   KeyHasher newHasher() {
     return KeyHasher.of(seed != null ? seed : new SecureRandom().nextLong(), rules);
-  }
-
-  static double checkedRate(double rate) {
-    if (!(rate >= Planner.MIN_RATE && rate < 1)) {
-      throw new IllegalArgumentException(
-          "the false-positive rate must be at least 1e-15 and below 1, not " + rate);
-    }
-    return rate;
   }
 
   static long checkedPositive(String name, long value) {

@@ -1,6 +1,5 @@
 package dev.brood;
 
-import dev.brood.internal.file.Kind;
 import dev.brood.internal.file.MappedContainer;
 import dev.brood.internal.table.KickCounts;
 import dev.brood.internal.tier.MappedTiers;
@@ -21,7 +20,6 @@ public final class MappedCuckooFilter implements ReadableFilter {
   private final long bytes;
 
   MappedCuckooFilter(MappedContainer file) throws IOException {
-    file.header().require(Kind.CUCKOO);
     hasher = KeyHasher.of(file.header());
     tiers = new MappedTiers(file);
     bytes = file.sizeInBytes();

@@ -2,7 +2,6 @@ package dev.brood;
 
 import dev.brood.internal.file.ContainerReader;
 import dev.brood.internal.file.Kind;
-import dev.brood.internal.file.MappedContainer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,11 +23,8 @@ public interface ReadableFilter {
    */
   static ReadableFilter open(Path file) throws IOException {
     // A pipe can be read only once, and not mapped.
-    if (Files.isRegularFile(file)) {
-      MappedContainer container = new MappedContainer(file);
-      if (container.header().kind() == Kind.CUCKOO) {
-        return new MappedCuckooFilter(container);
-      }
+    if (Files.isRegularFile(file) && ContainerReader.kindOf(file) == Kind.CUCKOO) {
+      return CuckooFilter.map(file);
     }
     return ContainerReader.load(
         file,

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +46,35 @@ class FileTest {
       assertThat(loaded.sizeInBytes()).isEqualTo(filter.sizeInBytes());
       assertFinds(loaded, removed, added);
     }
+  }
+
+  @Test
+  void aFilterThatSpendsTheWholeHashComesBack() throws IOException {
+    CuckooFilter filter = fill(seeded(1e-15).expectedKeys(4_100).build(), 0, 4_100);
+
+    assertFinds(read(bytesOf(filter)), 0, 4_100);
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void aFilterOfManyBuffersOpensFromAPipe() throws Exception {
+    fill(seeded(0.001).expectedKeys(200_000).build(), 0, 1_000).save(file);
+    Path pipe = file.resolveSibling("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    Process writer = new ProcessBuilder("cp", file.toString(), pipe.toString()).start();
+    try {
+      assertFinds(ReadableFilter.open(pipe), 0, 1_000);
+    } finally {
+      writer.destroy();
+    }
+  }
+
+  @Test
+  void aCheckpointIsNamedRatherThanCalledDamaged() throws Exception {
+    Path checkpoint = Path.of(FileTest.class.getResource("guard/v1.checkpoint").toURI());
+
+    assertThatThrownBy(() -> CuckooFilter.map(checkpoint)).hasMessageContaining("of a guard");
+    assertThatThrownBy(() -> ReadableFilter.open(checkpoint)).hasMessageContaining("of a guard");
   }
 
   @Test

@@ -29,7 +29,7 @@ public final class Sizer {
 
   /** The memory that each structure needs for so many distinct keys at that rate. */
   public static Comparison memoryFor(long keys, double rate) {
-    Estimator estimator = new Estimator(checkedKeys(keys), checkedRate(rate));
+    Estimator estimator = new Estimator(checkedKeys(keys), Planner.checkedRate(rate));
     return compare(estimator::estimate, Advice.ON_MEMORY);
   }
 
@@ -42,7 +42,7 @@ public final class Sizer {
 
   /** The most distinct keys that fit the memory at that rate. */
   public static Comparison keysFor(double rate, long bytes) {
-    checkedRate(rate);
+    Planner.checkedRate(rate);
     return compareWithin(bytes, i -> new Estimator(i + 1, rate), MAX_KEYS - 1, Advice.ON_KEYS);
   }
 
@@ -127,13 +127,5 @@ public final class Sizer {
       throw new IllegalArgumentException("the keys must be from 1 to 10^15, not " + keys);
     }
     return keys;
-  }
-
-  private static double checkedRate(double rate) {
-    if (!(rate >= Planner.MIN_RATE && rate < 1)) {
-      throw new IllegalArgumentException(
-          "the rate must be at least 1e-15 and below 1, not " + rate);
-    }
-    return rate;
   }
 }

@@ -44,7 +44,6 @@ interface Subject {
   final class OfSet implements Subject {
     private final ExactSet set;
     private final long slots;
-    private long kicksOfStoredKeys;
 
     OfSet(ExactSet set) {
       this.set = set;
@@ -53,11 +52,7 @@ interface Subject {
 
     @Override
     public boolean tryAdd(long key) {
-      boolean added = set.tryAdd(0, key) == ExactSet.Outcome.ADDED;
-      if (added) {
-        kicksOfStoredKeys = set.kicks();
-      }
-      return added;
+      return set.tryAdd(0, key) == ExactSet.Outcome.ADDED;
     }
 
     @Override
@@ -70,8 +65,7 @@ interface Subject {
       if (set.slots() != slots) {
         throw new IllegalArgumentException("a simulation needs sets with fixedSlots");
       }
-      return new Reading(
-          set.occupancy(), (double) kicksOfStoredKeys / set.size(), 0, set.sizeInBytes());
+      return new Reading(set.occupancy(), (double) set.kicks() / set.size(), 0, set.sizeInBytes());
     }
   }
 }

@@ -79,7 +79,7 @@ public record BucketPlanner(
   }
 
   /** The shortest fingerprint with which so many keys are sure to reach the usual load. */
-  public int safeBits(long keys) {
+  private int safeBits(long keys) {
     long buckets = bucketsFor(keys);
     int bits = Shape.MIN_BITS;
     while (bits < Shape.MAX_BITS && crowding(keys, buckets, bits) > CROWDING_RISK) {

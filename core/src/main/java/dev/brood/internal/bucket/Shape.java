@@ -14,11 +14,11 @@ public record Shape(
     boolean semiSorted,
     int maxKicks,
     long expectedKeys) {
-  public static final long MAX_BUCKETS = 1L << 31;
   public static final int MIN_BITS = 2;
   public static final int MAX_BITS = 32;
   public static final int MAX_KICKS = 100_000;
 
+  static final long MAX_BUCKETS = 1L << 31;
   private static final long MAX_TABLE_BYTES = 17_000_000_000L;
 
   /** Refuses a combination that cannot be built; callers check each value's own range. */

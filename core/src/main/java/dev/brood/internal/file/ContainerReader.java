@@ -40,7 +40,9 @@ public final class ContainerReader {
 
   /** Decodes a file that holds one container and nothing else. */
   public static <T> T load(Path file, Decoder<T> decoder) throws IOException {
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
+    try (InputStream raw = Files.newInputStream(file)) {
+      // A buffer asks for available(), which on Java 17 seeks, and so fails on a pipe.
+      InputStream in = Files.isRegularFile(file) ? new BufferedInputStream(raw, 1 << 16) : raw;
       T decoded =
           read(
               in,
@@ -52,6 +54,13 @@ public final class ContainerReader {
         throw Fields.damaged("there are bytes after its end");
       }
       return decoded;
+    }
+  }
+
+  /** What a file's header says that it holds. */
+  public static Kind kindOf(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new ContainerReader(in).header.kind();
     }
   }
 

@@ -23,9 +23,11 @@ public final class MappedContainer {
   /** Segments start 1 GiB apart and overlap by the largest section, so none is ever split. */
   private final ByteBuffer[] segments;
 
-  public MappedContainer(Path file) throws IOException {
+  /** Refuses another kind first: its file may hold more than one container. */
+  public MappedContainer(Path file, Kind kind) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       header = Header.decode(Channels.newInputStream(channel).readNBytes(Header.BYTES));
+      header.require(kind);
       size = channel.size();
       segments = new ByteBuffer[(int) (size >>> SEGMENT_SHIFT) + 1];
       for (int i = 0; i < segments.length; i++) {

@@ -59,12 +59,12 @@ public class Geometry {
     return (int) Math.max(3, ceilDiv(universe.size(), (1L << MAX_FINGERPRINT_BITS) - 1));
   }
 
-  public static int slotBits(Universe universe, int windows) {
+  static int slotBits(Universe universe, int windows) {
     return 2 + Long.SIZE - Long.numberOfLeadingZeros(fingerprints(universe, windows));
   }
 
   /** The length of the packed slots, with their padding. */
-  public static int slotBytes(Universe universe, int windows) {
+  static int slotBytes(Universe universe, int windows) {
     return (int) ceilDiv((windows + 1L) * slotBits(universe, windows), 8) + 7;
   }
 

@@ -91,7 +91,7 @@ public final class Table extends Geometry {
     return count;
   }
 
-  public boolean isTagged() {
+  boolean isTagged() {
     return tags.length > 0;
   }
 

@@ -19,7 +19,7 @@ public record Plan(
     boolean fixedSize,
     List<Step> steps) {
   public static final int MAX_TIERS = 4;
-  public static final int MAX_PARTS = 1 << 16;
+  static final int MAX_PARTS = 1 << 16;
 
   /**
    * One tier.

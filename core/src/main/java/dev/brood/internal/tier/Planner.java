@@ -15,8 +15,7 @@ import java.util.Locale;
  * rate. Each later tier holds about 128 times the one before, on half of the rate that is left.
  */
 public final class Planner {
-  public static final double MIN_RATE = 1e-15;
-
+  static final double MIN_RATE = 1e-15;
   static final long MAX_TIER_KEYS = 1L << 41;
 
   private static final double LOAD = 0.949;
@@ -30,9 +29,17 @@ public final class Planner {
 
   private Planner() {}
 
+  public static double checkedRate(double rate) {
+    if (!(rate >= MIN_RATE && rate < 1)) {
+      throw new IllegalArgumentException(
+          "the false-positive rate must be at least 1e-15 and below 1, not " + rate);
+    }
+    return rate;
+  }
+
   /** Plans a filter; {@code expectedKeys} is 0 if there is no estimate. */
   public static Plan plan(long expectedKeys, double rate, boolean fixedSize, long maximumBytes) {
-    long limit = Math.min(MAX_TIER_KEYS, (long) (0.9 * rate * Universe.MAX_SIZE));
+    long limit = mostKeys(rate);
     if (expectedKeys > limit) {
       throw new IllegalArgumentException(
           String.format(
@@ -56,13 +63,19 @@ public final class Planner {
     return new Plan(rate, 1, expectedKeys, maximumBytes, fixedSize, steps);
   }
 
+  /** The largest estimate that a 64-bit hash serves at a rate. */
+  static long mostKeys(double rate) {
+    return Math.min(MAX_TIER_KEYS, (long) (0.9 * rate * Universe.MAX_SIZE));
+  }
+
   /** The windows that take a shard's mean count of keys, and three deviations more. */
   static int windowsFor(double keys) {
     return (int) Math.ceil(Math.max(keys / LOAD, keys / SEARCH_LIMIT + 3 * Math.sqrt(keys) + 6));
   }
 
   private static int shardsFor(long keys, double rate) {
-    int shards = 1;
+    // Rounding up to a whole bit can double the values, which one shard's universe may not hold.
+    int shards = keys > mostKeys(rate) / 2 ? 2 : 1;
     while (shards < Layout.MAX_SHARDS) {
       double each = (double) keys / shards;
       // With 32 shards, the mix of two widths comes within a 32nd of a bit of any rate.

@@ -178,9 +178,11 @@ public final class TieredMultiset {
    * @throws IllegalArgumentException if the two do not match or the result would pass the rate
    */
   public boolean merge(TieredMultiset other, double acceptedRate) {
-    Merger.requireCompatible(plan(), other.tiers);
+    // Read once: a tier that the other opens meanwhile would escape the check.
+    Tiers checked = other.tiers;
+    Merger.requireCompatible(plan(), checked);
     // Copied before any of our locks is taken, so two merges in opposite directions cannot block.
-    Tiers source = other.tiers.copy();
+    Tiers source = checked.copy();
     synchronized (this) {
       Tiers current = tiers;
       current.lockAll();
