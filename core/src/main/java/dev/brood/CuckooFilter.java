@@ -183,6 +183,11 @@ public final class CuckooFilter implements Filter {
     return hashes.plan().maximumKeys();
   }
 
+  /** The limit given to {@link Builder#maximumBytes}, or {@link Long#MAX_VALUE} if none was. */
+  public long maximumBytes() {
+    return hashes.plan().maximumBytes();
+  }
+
   @Override
   public double falsePositiveRate() {
     return hashes.plan().ownRate();

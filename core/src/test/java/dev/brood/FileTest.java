@@ -84,6 +84,8 @@ class FileTest {
 
     assertThat(LongStream.range(0, 100).filter(fixed::tryAdd)).hasSize(10);
     assertThatThrownBy(() -> fill(capped, 0, 10_000)).hasMessageContaining("5000 bytes");
+    assertThat(capped.maximumBytes()).isEqualTo(5_000);
+    assertThat(fixed.maximumBytes()).isEqualTo(Long.MAX_VALUE);
   }
 
   @Test

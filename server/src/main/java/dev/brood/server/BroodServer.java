@@ -6,7 +6,6 @@ import dev.brood.server.command.Policy;
 import dev.brood.server.disk.DiskStorage;
 import dev.brood.server.net.Clients;
 import dev.brood.server.net.Connection;
-import dev.brood.server.net.Metrics;
 import dev.brood.server.net.MetricsEndpoint;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Storage;
@@ -154,10 +153,8 @@ public final class BroodServer implements Closeable {
           channel.pipeline().addLast(new Connection(channel, engine, clients, notices));
         });
     if (options.metricsPort >= 0) {
-      Metrics metrics = new Metrics(engine);
       listen(
-          new InetSocketAddress(options.address, options.metricsPort),
-          channel -> MetricsEndpoint.serve(channel, metrics, engine.storage));
+          new InetSocketAddress(options.address, options.metricsPort), MetricsEndpoint.of(engine));
     }
     var unused =
         loop.scheduleWithFixedDelay(

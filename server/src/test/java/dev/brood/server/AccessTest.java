@@ -97,6 +97,22 @@ class AccessTest extends ServerFixture {
     assertThat(get("/%zz")).startsWith("HTTP/1.1 404");
   }
 
+  @Test
+  void idlersOnTheMetricsPortMakeWayForAHealthCheck() throws IOException {
+    restart(options -> options.metricsPort(0));
+    List<Wire> idlers = new ArrayList<>();
+    while (idlers.size() < 64) {
+      idlers.add(new Wire(server.metricsAddress().getPort()));
+    }
+    assertThat(get("/health")).endsWith("ok\n");
+    assertThat(idlers.get(0).rest()).isEmpty();
+    idlers.get(63).send("GET /health HTTP/1.1\r\n\r\n");
+    assertThat(idlers.get(63).rest()).endsWith("ok\n");
+    for (Wire idler : idlers) {
+      idler.close();
+    }
+  }
+
   private String get(String path) throws IOException {
     try (Wire http = new Wire(server.metricsAddress().getPort())) {
       http.send("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n");

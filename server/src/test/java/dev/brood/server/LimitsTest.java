@@ -83,6 +83,30 @@ class LimitsTest extends ServerFixture {
   }
 
   @Test
+  void compactedFilterHasGivenUpItsRoom() throws IOException {
+    restart(options -> options.maxMemory(200_000));
+    for (int key = 0; key < 3; key++) {
+      assertThat(wire.ask("CF.RESERVE " + key + " 100000")).isEqualTo("+OK");
+      wire.ask("CF.COMPACT " + key);
+    }
+    for (int key = 0; key < 3; key++) {
+      wire.ones("CF.INSERT " + key + " ITEMS", 0, 100_000);
+    }
+    assertThat(wire.items("0")).isEqualTo(100_000);
+    assertThat(wire.items("1") + wire.items("2")).isLessThan(50_000);
+  }
+
+  @Test
+  void unreadRepliesOfAClientWithoutThePassword() throws Exception {
+    restart(options -> options.password("sesame"));
+    wire.ask("AUTH sesame");
+    Wire stranger = connect();
+    stranger.send("HELLO\n".repeat(300_000));
+    await(() -> wire.ask("INFO").contains("evicted_clients:1"));
+    assertThat(stranger.rest()).endsWith("unread replies are over the limit of 16384 bytes\r\n");
+  }
+
+  @Test
   void buffersOfAllClientsFitASmallHeap(@TempDir Path data) throws IOException {
     try (ServerProcess small = new ServerProcess(data, "always", "64m");
         Wire modest = new Wire(small.port);

@@ -127,7 +127,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
 
   @Override
   public long replyRoom() {
-    return limits.unreadBytes() - outbox.unreadBytes();
+    return allowed(limits.unreadBytes()) - outbox.unreadBytes();
   }
 
   @Override
@@ -200,13 +200,13 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
 
   private void runRequests() throws ProtocolException {
     while (!ending && !session.isWaiting()) {
-      Request request =
-          parser.next(session.isAuthenticated() ? limits.requestBytes() : GREETING_BYTES);
+      Request request = parser.next(allowed(limits.requestBytes()));
       if (request == null) {
         return;
       }
       if (replyRoom() < 0) {
-        drop("ERR unread replies are over the limit of " + limits.unreadBytes() + " bytes");
+        drop(
+            "ERR unread replies are over the limit of " + allowed(limits.unreadBytes()) + " bytes");
         return;
       }
       session.execute(request);
@@ -216,6 +216,11 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
         clients.enforceBufferLimit();
       }
     }
+  }
+
+  /** Strangers get little, or they could fill the shared buffers and have others evicted. */
+  private int allowed(int bytes) {
+    return session.isAuthenticated() ? bytes : GREETING_BYTES;
   }
 
   private void drop(@Nullable String error) {

@@ -12,12 +12,12 @@ import java.util.function.ToDoubleFunction;
  * The server's figures for Prometheus, read on the event loop. They are totals: clients choose key
  * names, so no name becomes a label.
  */
-public final class Metrics {
+final class Metrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Engine engine;
 
-  public Metrics(Engine engine) {
+  Metrics(Engine engine) {
     this.engine = engine;
     new JvmMemoryMetrics().bindTo(registry);
     gauge("filters", "Filters in all databases", e -> e.keyspace.entries().size());

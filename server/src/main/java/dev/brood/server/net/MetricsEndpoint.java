@@ -2,12 +2,14 @@ package dev.brood.server.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.brood.server.command.Engine;
 import dev.brood.server.store.Storage;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -19,10 +21,14 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.timeout.ReadTimeoutHandler;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
 
 /** Answers one HTTP request. It shares the event loop, so an answer shows that commands run. */
 public final class MetricsEndpoint extends SimpleChannelInboundHandler<HttpRequest> {
   private static final int TIMEOUT_SECONDS = 10;
+  private static final int MAX_CONNECTIONS = 64;
 
   private final Metrics metrics;
   private final Storage storage;
@@ -33,13 +39,24 @@ public final class MetricsEndpoint extends SimpleChannelInboundHandler<HttpReque
     this.storage = storage;
   }
 
-  public static void serve(Channel channel, Metrics metrics, Storage storage) {
-    channel
-        .pipeline()
-        .addLast(
-            new ReadTimeoutHandler(TIMEOUT_SECONDS),
-            new HttpServerCodec(),
-            new MetricsEndpoint(metrics, storage));
+  /** Sets up each connection to the port, on the event loop. */
+  public static Consumer<SocketChannel> of(Engine engine) {
+    Metrics metrics = new Metrics(engine);
+    Queue<Channel> open = new ArrayDeque<>();
+    return channel -> {
+      open.removeIf(other -> !other.isOpen());
+      // The port asks for no password. Closing the oldest keeps idlers from shutting out a check.
+      if (open.size() == MAX_CONNECTIONS) {
+        var unused = open.remove().close();
+      }
+      open.add(channel);
+      channel
+          .pipeline()
+          .addLast(
+              new ReadTimeoutHandler(TIMEOUT_SECONDS),
+              new HttpServerCodec(),
+              new MetricsEndpoint(metrics, engine.storage));
+    };
   }
 
   @Override

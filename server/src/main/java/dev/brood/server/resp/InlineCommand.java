@@ -1,9 +1,12 @@
 package dev.brood.server.resp;
 
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Splits a line into words as Redis does, undoing quotes and escapes in place. */
 final class InlineCommand {
+  private static final Pattern HTTP_VERSION = Pattern.compile("http/\\d(\\.\\d)?");
+
   private final byte[] line;
   private final int end;
   private int read;
@@ -35,7 +38,7 @@ final class InlineCommand {
     return count > 0
         && (request.is(0, "post")
             || request.word(0).startsWith("host:")
-            || (count >= 3 && request.word(count - 1).matches("http/\\d(\\.\\d)?")));
+            || (count >= 3 && HTTP_VERSION.matcher(request.word(count - 1)).matches()));
   }
 
   private boolean skipSpace() {

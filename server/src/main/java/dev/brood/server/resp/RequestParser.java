@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * linear however the bytes are split, and memory is taken as bytes arrive, not as lengths claim.
  */
 public final class RequestParser {
-  public static final int MAX_INLINE_BYTES = 64 << 10;
+  private static final int MAX_INLINE_BYTES = 64 << 10;
 
   private static final int KEPT_BYTES = 8 << 10;
   private static final int MAX_DIGITS = 10;

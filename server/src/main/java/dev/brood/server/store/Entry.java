@@ -24,7 +24,7 @@ public final class Entry {
 
   Entry(Key key, CuckooFilter filter, Settings settings) {
     this.key = key;
-    this.filter = new PinnableFilter(filter, settings);
+    this.filter = new PinnableFilter(filter);
     this.settings = settings;
   }
 

@@ -19,6 +19,7 @@ public final class PinnableFilter {
 
   private final KeyHasher hasher;
   private final long expectedKeys;
+  private final long leastReservedBytes;
   private final long assuredKeys;
   private CuckooFilter filter;
   private AtomicInteger pins = new AtomicInteger();
@@ -29,12 +30,14 @@ public final class PinnableFilter {
 
   private long room;
 
-  PinnableFilter(CuckooFilter filter, Settings settings) {
+  PinnableFilter(CuckooFilter filter) {
     this.filter = filter;
     hasher = filter.hasher();
     expectedKeys = filter.stats().expectedKeys();
-    // A filter made elsewhere may have a limit on its bytes.
-    assuredKeys = settings.origin() == Settings.Origin.LOADED ? 0 : filter.maximumKeys();
+    // No filter holds its estimate in fewer than log2(1 / rate) bits a key.
+    leastReservedBytes =
+        (long) (expectedKeys * Math.log(filter.falsePositiveRate()) / -Math.log(256));
+    assuredKeys = filter.maximumBytes() == Long.MAX_VALUE ? filter.maximumKeys() : 0;
   }
 
   public KeyHasher hasher() {
@@ -70,9 +73,11 @@ public final class PinnableFilter {
         + (backlog == null ? 0 : (long) backlog.size() * Backlog.BYTES_PER_CHANGE);
   }
 
-  /** Whether it holds fewer items than it has memory set aside for. */
+  /**
+   * Whether it holds fewer items than it has memory set aside for. Compaction gives that memory up.
+   */
   public boolean isWithinEstimate() {
-    return size() < expectedKeys;
+    return size() < expectedKeys && filter.sizeInBytes() >= leastReservedBytes;
   }
 
   /** The statistics of the tables, without the backlog. */

@@ -24,7 +24,7 @@ class PinnableFilterTest {
     CuckooFilter.Builder builder =
         CuckooFilter.builder().expectedKeys(3000).falsePositiveRate(1e-12);
     CuckooFilter model = (fixed ? builder.fixedSize() : builder).seed(1).build();
-    PinnableFilter filter = new PinnableFilter(model.copy(), Settings.AUTOMATIC);
+    PinnableFilter filter = new PinnableFilter(model.copy());
     Random random = new Random(2);
     List<Long> stored = new ArrayList<>();
     Queue<Pinned> pins = new ArrayDeque<>();
@@ -54,7 +54,7 @@ class PinnableFilterTest {
   @Test
   void writesUnderAPinDoNotCopyTheTables() {
     CuckooFilter tables = CuckooFilter.create(1_000_000, 0.001);
-    PinnableFilter filter = new PinnableFilter(tables, Settings.AUTOMATIC);
+    PinnableFilter filter = new PinnableFilter(tables);
     Pin pin = filter.pin();
     for (int item = 0; item < 10_000; item++) {
       filter.add(tables.hasher().hash(item));
@@ -63,6 +63,19 @@ class PinnableFilterTest {
     pin.close();
     filter.catchUp(Integer.MAX_VALUE);
     assertThat(tables.size()).isEqualTo(10_000);
+  }
+
+  @Test
+  void limitOnBytesRefusesAnAddEvenUnderAPin() {
+    CuckooFilter model = CuckooFilter.builder().maximumBytes(20_000).seed(1).build();
+    PinnableFilter filter = new PinnableFilter(model.copy());
+    for (int item = 0; item < 20_000; item++) {
+      Pin pin = filter.pin();
+      long hash = model.hasher().hash(item);
+      assertThat(filter.add(hash)).isEqualTo(model.tryAddHash(hash));
+      pin.close();
+    }
+    assertThat(filter.size()).isEqualTo(model.size()).isLessThan(20_000);
   }
 
   private static void verify(Pinned pinned) throws IOException {
