@@ -30,6 +30,9 @@ final class DedupOperator<T> extends AbstractStreamOperator<T>
     implements OneInputStreamOperator<T, T> {
   private static final long serialVersionUID = 1;
 
+  /** Below the last watermark even after an operator upstream has held that back by its delay. */
+  private static final long END_OF_TIME = Long.MAX_VALUE / 2;
+
   private static final long IDLE_TICK_MILLIS = 200;
 
   /** While expired ids wait, deleting gets two thirds of the thread, so it outpaces storing. */
@@ -108,7 +111,7 @@ final class DedupOperator<T> extends AbstractStreamOperator<T>
   public void processWatermark(Watermark mark) throws Exception {
     // The last watermark means that the input ended or was drained. Obeying it would leave a
     // savepoint that has forgotten every id, and in which no later one could ever expire.
-    if (mark.getTimestamp() != Long.MAX_VALUE) {
+    if (mark.getTimestamp() < END_OF_TIME) {
       watermark = mark.getTimestamp();
     }
     super.processWatermark(mark);

@@ -41,6 +41,14 @@ class DeduplicateTest extends OnCluster {
     assertThat(output.repeats()).containsExactly(2L, 5L, 6L);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void lastWatermarkForgetsNothingThoughItComesDelayed(Mode mode) throws Exception {
+    Topic topic = Topic.of("a 0 " + (Long.MAX_VALUE - 60_000), "a 0 0");
+    finish(start(mode, SECOND, topic), topic, 2);
+    assertThat(output.emitted()).containsExactly(0L);
+  }
+
   @Test
   void exactModeForgetsToTheMillisecond() throws Exception {
     Topic topic = Topic.of("a 0 1000", "a 0 1001", "a 0 2001", "a 0 2002", "a 0 2002");
