@@ -13,6 +13,8 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.HexFormat;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -20,32 +22,49 @@ import java.util.zip.GZIPInputStream;
  * would hold lines back behind {@code tail -f}.
  */
 final class Decoding {
-  private static final int LONGEST_MARK = 3;
+  private static final int LONGEST_MARK = 10;
+
+  /** Files that would make a filter of nonsense, by their first bytes. */
+  private static final Map<String, String> NOT_KEYS =
+      Map.of(
+          "8942524f4f440d0a", "it is a Brood filter, not a list of keys",
+          "fffe0000", "it is UTF-32; save it as UTF-8",
+          "504b0304", "it is a zip archive or a spreadsheet; unpack it, or save it as CSV",
+          "425a6839314159265359", "it is compressed; pipe it through bzip2 -dc",
+          "fd377a585a00", "it is compressed; pipe it through xz -dc",
+          "28b52ffd", "it is compressed; pipe it through zstd -dc");
 
   private Decoding() {}
 
   /** The text of a file: UTF-16 as UTF-8, and any other bytes as they are. */
-  static InputStream text(InputStream file) throws IOException {
+  static InputStream text(InputStream file, Blanks blanks) throws IOException {
     PushbackInputStream in = new PushbackInputStream(file, LONGEST_MARK);
-    if (startsWith(in, 0x1F, 0x8B, 0x08)) {
+    if (startsWith(in, "1f8b08")) {
       in = new PushbackInputStream(gunzip(in), LONGEST_MARK);
     }
-    if (startsWith(in, 0xEF, 0xBB, 0xBF)) {
+    for (Map.Entry<String, String> kind : NOT_KEYS.entrySet()) {
+      // To dedup any bytes are lines.
+      if (blanks == Blanks.SKIP && startsWith(in, kind.getKey())) {
+        throw new IOException(kind.getValue());
+      }
+    }
+    if (startsWith(in, "efbbbf")) {
       in.skipNBytes(3);
-    } else if (startsWith(in, 0xFF, 0xFE) || startsWith(in, 0xFE, 0xFF)) {
+    } else if (startsWith(in, "fffe") || startsWith(in, "feff")) {
       return new Utf16AsUtf8(in, in.readNBytes(2)[1] == (byte) 0xFE ? UTF_16LE : UTF_16BE);
     }
     return in;
   }
 
   /** Reads no further than the first byte that differs. */
-  private static boolean startsWith(PushbackInputStream in, int... mark) throws IOException {
+  private static boolean startsWith(PushbackInputStream in, String hex) throws IOException {
+    byte[] mark = HexFormat.of().parseHex(hex);
     byte[] seen = new byte[mark.length];
     int count = 0;
     boolean same = true;
     while (same && count < mark.length) {
       int next = in.read();
-      same = next == mark[count];
+      same = next == Byte.toUnsignedInt(mark[count]);
       if (next >= 0) {
         seen[count++] = (byte) next;
       }

@@ -36,8 +36,8 @@ public final class FormatOptions {
       if (header || noQuotes || delimiter != null) {
         throw new IllegalArgumentException("--header, --delimiter and --no-quotes need --column");
       }
-      JsonField json = field == null ? null : new JsonField(field);
-      return text -> new LineSource(text, blanks, json);
+      JsonField json = field == null ? null : new JsonField(field, blanks == Blanks.KEEP);
+      return file -> new LineSource(Decoding.text(file, blanks), blanks, json);
     }
     if (field != null) {
       throw new IllegalArgumentException("give --column or --field, not both");
@@ -46,7 +46,7 @@ public final class FormatOptions {
       throw new IllegalArgumentException("--column takes a name, or a number from 1");
     }
     Column chosen = new Column(column, header, delimiter(), !noQuotes);
-    return text -> TableSource.open(text, chosen, blanks);
+    return file -> TableSource.open(Decoding.text(file, blanks), chosen, blanks);
   }
 
   private @Nullable Character delimiter() {

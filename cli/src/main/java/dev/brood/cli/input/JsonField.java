@@ -1,5 +1,6 @@
 package dev.brood.cli.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -10,6 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a key out of a line of JSON. Thread-safe. */
@@ -25,9 +27,14 @@ final class JsonField {
 
   private final String path;
   private final JsonPointer pointer;
+  private final boolean lossless;
 
-  /** The path is like {@code user.emails[0]}, or a JSON Pointer like {@code /user/emails/0}. */
-  JsonField(String path) {
+  /**
+   * @param path like {@code user.emails[0]}, or a JSON Pointer like {@code /user/emails/0}
+   * @param lossless whether half a surrogate pair stays distinct; to a filter it is {@code ?}
+   */
+  JsonField(String path, boolean lossless) {
+    this.lossless = lossless;
     this.path = path;
     pointer = JsonPointer.compile(path.startsWith("/") ? path : asPointer(path));
   }
@@ -49,7 +56,7 @@ final class JsonField {
         String hint = first == JsonToken.START_ARRAY ? "; the line is an array, not a record" : "";
         throw new BadLineException(line, "no field '" + path + "'" + hint);
       }
-      return value.getBytes(UTF_8);
+      return bytes(value);
     } catch (JsonProcessingException e) {
       boolean cutShort =
           e instanceof JsonEOFException || e.getOriginalMessage().contains("end-of-input");
@@ -59,6 +66,15 @@ final class JsonField {
               ? "the JSON does not end on this line; JSON Lines has one whole record a line"
               : "not JSON: " + e.getOriginalMessage());
     }
+  }
+
+  private byte[] bytes(String value) {
+    byte[] utf8 = value.getBytes(UTF_8);
+    if (!lossless || value.equals(new String(utf8, UTF_8))) {
+      return utf8;
+    }
+    // No UTF-8 text holds the byte FF.
+    return ("\u00ff" + Arrays.toString(value.chars().toArray())).getBytes(ISO_8859_1);
   }
 
   /** Reads the current value to its end. Of repeated names the last counts, as in jq. */

@@ -22,6 +22,7 @@ final class LayoutFinder {
   private static final List<Character> DELIMITERS = List.of(',', '\t', ';', '|');
   private static final int MAX_TITLE_LINES = 50;
   private static final int SAMPLE_LINES = 6;
+  private static final int MIN_CELLS_UNLIKE_A_TITLE = 3;
 
   private final TableLines lines;
   private final Column column;
@@ -31,6 +32,11 @@ final class LayoutFinder {
   private record Row(int line, char delimiter, boolean padded, List<String> cells) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    /** A spreadsheet pads a title with empty cells. */
+    boolean mayBeTitle() {
+      return cells.stream().skip(1).allMatch(String::isBlank);
     }
   }
 
@@ -62,6 +68,7 @@ final class LayoutFinder {
     for (int line = first; line < end && lines.peek(line) != null; line++) {
       Row row = widest(readings(line).stream().filter(r -> !keyColumns(r).isEmpty()).toList());
       if (row != null && row.filled() > 1) {
+        requireNoRowAbove(row);
         return withHeader(row);
       }
       if (row != null && alone == null) {
@@ -77,6 +84,21 @@ final class LayoutFinder {
     throw new IOException(
         "no column is named '%s' in the first %d lines; the first row is: %.200s"
             .formatted(column.name(), MAX_TITLE_LINES, decode(found)));
+  }
+
+  /** A mistaken name may be some record's value, and the rows above it would pass for a title. */
+  private void requireNoRowAbove(Row header) throws IOException {
+    for (Row above : header.line == 0 ? List.<Row>of() : readings(header.line - 1)) {
+      if (above.delimiter == header.delimiter
+          && above.padded == header.padded
+          && above.cells.size() == header.cells.size()
+          && above.filled() >= Math.max(MIN_CELLS_UNLIKE_A_TITLE, header.filled())) {
+        throw new IOException(
+            "'%s' is found only below a row that looks like part of the table: %.200s"
+                    .formatted(column.name(), decode(String.join(", ", above.cells)))
+                + "; check the name, or remove the rows above the header");
+      }
+    }
   }
 
   private TableLayout withHeader(Row header) throws IOException {
@@ -107,11 +129,11 @@ final class LayoutFinder {
 
   private TableLayout byNumber(int first) throws IOException {
     int keyColumn = Integer.parseInt(column.name()) - 1;
-    int minimumFilled = column.hasHeader() ? 2 : 1;
     for (int line = first; line < first + SAMPLE_LINES && lines.peek(line) != null; line++) {
       List<Row> splits =
           readings(line).stream()
-              .filter(row -> row.cells.size() > 1 && row.filled() >= minimumFilled)
+              .filter(row -> row.cells.size() > 1 && row.filled() > 0)
+              .filter(row -> !(column.hasHeader() && row.mayBeTitle()))
               .toList();
       if (!splits.isEmpty()) {
         Row row = splits.size() == 1 ? splits.get(0) : onlyConsistent(splits);

@@ -22,7 +22,8 @@ final class LineSource implements RecordSource {
   private final Blanks blanks;
   private final @Nullable JsonField field;
   private byte[] unfinishedLine = new byte[0];
-  private boolean sawLineFeed;
+  private boolean started;
+  private boolean isOneLineWithCr;
   private boolean ended;
 
   LineSource(InputStream in, Blanks blanks, @Nullable JsonField field) {
@@ -49,28 +50,35 @@ final class LineSource implements RecordSource {
         if (batch.text[end - 1] == '\n') {
           unfinishedLine = Arrays.copyOfRange(batch.text, end, batch.textLength);
           batch.textLength = end;
-          sawLineFeed = true;
+          watchForCr(batch);
           return true;
         }
       }
     }
     ended = true;
-    if (batch.textLength == 0) {
-      return false;
+    if (batch.textLength > 0) {
+      batch.appendText(LINE_END, 1);
+      watchForCr(batch);
     }
-    refuseCarriageReturnsAsLineEnds(batch);
-    batch.appendText(LINE_END, 1);
-    return true;
+    if (isOneLineWithCr) {
+      throw new IOException("its lines end with CR alone; convert them with tr '\\r' '\\n'");
+    }
+    return batch.textLength > 0;
   }
 
-  /** Such a file would silently be one key. To {@code dedup} any bytes are a line. */
-  private void refuseCarriageReturnsAsLineEnds(Batch batch) throws BadLineException {
-    for (int i = 0; !sawLineFeed && blanks == Blanks.SKIP && i < batch.textLength - 1; i++) {
-      if (batch.text[i] == '\r') {
-        throw new BadLineException(
-            1, "its lines end with CR alone; convert them with tr '\\r' '\\n'");
+  /**
+   * Lines that end in CR would silently be one key, also once an editor has added a last LF. To
+   * {@code dedup} any bytes are a line.
+   */
+  private void watchForCr(Batch batch) {
+    isOneLineWithCr = false;
+    int last = batch.textLength - 1;
+    if (!started && blanks == Blanks.SKIP && nextLineFeed(batch.text, 0, last + 1) == last) {
+      for (int i = 0; i < last - 1; i++) {
+        isOneLineWithCr |= batch.text[i] == '\r' && batch.text[i + 1] != '\r';
       }
     }
+    started = true;
   }
 
   @Override

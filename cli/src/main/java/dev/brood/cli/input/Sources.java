@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Sources {
   static final Path STANDARD_INPUT = Path.of("-");
 
-  /** How a file's text divides into records. */
+  /** How a file divides into records. */
   interface Format {
-    RecordSource open(InputStream text) throws IOException;
+    RecordSource open(InputStream file) throws IOException;
   }
 
   /** A file's place among the inputs, which may name it twice. */
@@ -72,7 +72,7 @@ final class Sources {
     filesOpened++;
     InputStream in = piped ? standardInput : Files.newInputStream(file);
     open = piped ? null : in;
-    current = format.open(Decoding.text(new Counting(in)));
+    current = format.open(new Counting(in));
   }
 
   private static boolean readKeys(Iterator<byte[]> keys, Batch batch) {

@@ -82,6 +82,47 @@ class InputTest {
     assertThat(refusal("ant\rbee\r")).contains("CR alone");
   }
 
+  @Test
+  void crAloneIsRefusedAfterAnEditorAddsALastLineFeed() {
+    assertThat(refusal("ant\rbee\n")).contains("CR alone");
+    assertThat(build("a\rb\nc\n".getBytes(UTF_8)).err()).contains("2 keys");
+    assertThat(build("ant\r\n".getBytes(UTF_8)).err()).contains("1 key");
+  }
+
+  @Test
+  void swappedArgumentsLeaveTheKeyListAlone() throws IOException {
+    Path keys = Files.writeString(dir.resolve("keys"), "ant\n");
+    brood("build", keys, "-o", dir.resolve("f"));
+    assertThat(brood("build", dir.resolve("f"), "-o", keys).err()).contains("is a Brood filter");
+    assertThat(keys).hasContent("ant");
+  }
+
+  @Test
+  void archivesAndUtf32AreNotKeysButDedupTakesAnyBytes() {
+    assertThat(build(new byte[] {-1, -2, 0, 0, 'a', 0, 0, 0}).err()).contains("UTF-32");
+    assertThat(build(new byte[] {-3, '7', 'z', 'X', 'Z', 0, 0}).err()).contains("xz -dc");
+    assertThat(refusal("BZh91AY&SY")).contains("bzip2 -dc");
+    assertThat(refusal("PK\3\4", "--column=a")).contains("spreadsheet");
+    assertThat(piping("PK\3\4\n", "dedup").out()).isEqualTo("PK\3\4\n");
+  }
+
+  @Test
+  void aHeaderWithAnUnnamedIndexColumnIsNotATitle() throws IOException {
+    assertGivesAntAndEmu(",name\n0,ant\n1,ému🐦\n".getBytes(UTF_8), "--column=2", "--header");
+  }
+
+  @Test
+  void aRecordThatHoldsTheColumnNameIsNotTheHeader() {
+    String table = "id,channel,address\n1,sms,555\n2,email,a@x\n3,sms,556\n";
+    assertThat(refusal(table, "--column=email")).contains("check the name");
+  }
+
+  @Test
+  void textsCutInsideDifferentEmojiStayDistinct() {
+    String lines = "{\"t\":\"a\\ud83d\"}\n{\"t\":\"a\\ud83c\"}\n{\"t\":\"a?\"}\n";
+    assertThat(piping(lines + lines, "dedup", "--field=t").out()).isEqualTo(lines);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
