@@ -2,9 +2,9 @@ package dev.brood.cli.shell;
 
 import java.io.PrintStream;
 import java.time.Duration;
-import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,7 @@ public final class Progress implements AutoCloseable {
             .startsFrom(done, Duration.ofNanos(System.nanoTime() - start))
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(200)
-            .setConsumer(new ConsoleProgressBarConsumer(err, COLUMNS))
+            .setConsumer(new UnwrappedLine(err))
             .clearDisplayOnFinish();
     return (countsBytes ? builder.setUnit(" MB", 1_000_000) : builder).build();
   }
@@ -69,5 +69,26 @@ public final class Progress implements AutoCloseable {
       bar.close();
       bar = null;
     }
+  }
+
+  /** Draws with wrapping off, or a narrow terminal would get a new line at every update. */
+  private record UnwrappedLine(PrintStream err) implements ProgressBarConsumer {
+    @Override
+    public int getMaxRenderedLength() {
+      return COLUMNS;
+    }
+
+    @Override
+    public void accept(String line) {
+      err.print("\r\033[?7l" + line + "\033[?7h");
+    }
+
+    @Override
+    public void clear() {
+      err.print("\r\033[K");
+    }
+
+    @Override
+    public void close() {}
   }
 }
