@@ -61,6 +61,13 @@ class DedupTest {
   }
 
   @Test
+  void aFilterPrintsEachLineWhereItFirstAppears() {
+    int[] input = new Random(2).ints(1_000_000, 0, 200_000).toArray();
+    assertThat(piping(lines(IntStream.of(input)), "dedup", "--rate=1e-12").out())
+        .isEqualTo(lines(IntStream.of(input).distinct()));
+  }
+
+  @Test
   void lineEndsAreKeptButNotCompared() {
     assertThat(piping("a\r\na\n\n\r\nb\rc\nd", "dedup").out()).isEqualTo("a\r\n\nb\rc\nd\n");
     assertThat(piping("É\n é \n", "dedup", "-i", "--trim").out()).isEqualTo("É\n");
