@@ -2,8 +2,8 @@ package dev.brood;
 
 /**
  * A filter's state at one moment. Counters and kick chains cover the time since it was created,
- * copied or loaded; files do not hold them. While other threads write, the fields may differ by the
- * writes under way.
+ * copied or loaded; files do not hold them, and a tier that is dropped takes its kick chains along.
+ * While other threads write, the fields may differ by the writes under way.
  *
  * @param keys the stored copies, as {@link ReadableFilter#size()}
  * @param bytes the memory held, as {@link ReadableFilter#sizeInBytes()}
@@ -20,7 +20,8 @@ package dev.brood;
  * @param growthSteps tables enlarged and tiers opened
  * @param meanKicks the mean number of entries that an insert moved to their other place
  * @param p99Kicks the number of moves that 99% of inserts stayed within
- * @param longestKicks the most moves that one insert made
+ * @param longestKicks the most moves that one insert made; a search for a free slot seldom makes
+ *     more than 10, and {@link CuckooFilter} counts up to 15
  */
 public record FilterStats(
     long keys,

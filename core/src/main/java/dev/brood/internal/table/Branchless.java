@@ -9,6 +9,6 @@ public final class Branchless {
    * waits on two cache misses: 20% slower at 30M keys when half of the answers are true.
    */
   public static boolean isNonZero(long bits) {
-    return (int) ((bits | -bits) >>> 63) != 0;
+    return Long.bitCount(bits) != 0;
   }
 }

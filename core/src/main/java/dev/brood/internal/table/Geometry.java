@@ -37,6 +37,10 @@ public class Geometry {
   /** Whether a hash's own digits are its window and fingerprint, and one read holds a window. */
   final boolean direct;
 
+  /** Both follow from the slot's width; storing them takes five instructions out of a lookup. */
+  private final byte fingerprintBits;
+
+  private final byte fingerprintShift;
   private final long fingerprints;
   private final long reciprocal;
   private final int reciprocalShift;
@@ -46,6 +50,8 @@ public class Geometry {
     this.windows = windows;
     fingerprints = fingerprints(universe, windows);
     slotBits = slotBits(universe, windows);
+    fingerprintBits = (byte) (slotBits - 2);
+    fingerprintShift = (byte) (Long.SIZE - fingerprintBits);
     lowBits = 1 | 1L << slotBits;
     highBits = lowBits << (slotBits - 1);
     direct = windows == universe.windows() && universe.extraBits() == 0 && isPaired();
@@ -86,6 +92,14 @@ public class Geometry {
 
   final boolean isPaired() {
     return slotBits <= MAX_PAIRED_BITS;
+  }
+
+  final int directWindow(long hash) {
+    return (int) Universe.window(hash, windows);
+  }
+
+  final long directFingerprint(long hash) {
+    return (Universe.scaledRest(hash, windows, fingerprintBits) >>> fingerprintShift) + 1;
   }
 
   final int firstWindow(long value) {

@@ -99,15 +99,19 @@ public final class Table extends Geometry {
     return direct;
   }
 
-  /** As {@link #containsHash}, if {@link #isDirect}. */
-  public boolean containsDirectly(long hash) {
-    return contains(
-        (int) Universe.window(hash, windows), Universe.fingerprint(hash, windows, slotBits - 2));
+  /**
+   * Whether the hash's value is here, if {@link #isDirect}. The answer counts only between {@link
+   * #beginRead} and a true from {@link #isUnchangedSince}.
+   */
+  public boolean peekDirectly(long hash) {
+    return peek(directWindow(hash), directFingerprint(hash));
   }
 
   /** Whether the hash's value is here. Needs no lock. */
   public boolean containsHash(long hash) {
-    return direct ? containsDirectly(hash) : contains(universe.valueOf(hash));
+    return direct
+        ? contains(directWindow(hash), directFingerprint(hash))
+        : contains(universe.valueOf(hash));
   }
 
   /** Whether the value is here. Needs no lock. */
@@ -163,8 +167,8 @@ public final class Table extends Geometry {
     int first;
     long fingerprint;
     if (direct) {
-      first = (int) Universe.window(hash, windows);
-      fingerprint = Universe.fingerprint(hash, windows, slotBits - 2);
+      first = directWindow(hash);
+      fingerprint = directFingerprint(hash);
     } else {
       long value = universe.valueOf(hash);
       first = firstWindow(value);
@@ -301,11 +305,11 @@ public final class Table extends Geometry {
     return (long) VERSION.getAcquire(this);
   }
 
-  private long beginRead() {
+  public long beginRead() {
     return version() & ~1L;
   }
 
-  boolean isUnchangedSince(long before) {
+  public boolean isUnchangedSince(long before) {
     VarHandle.acquireFence();
     return version == before;
   }
@@ -325,13 +329,14 @@ public final class Table extends Geometry {
   }
 
   private boolean contains(int first, long fingerprint) {
-    int second = secondWindow(first, fingerprint);
     long before = beginRead();
-    long a = bitsFrom(first * slotBits);
-    long b = bitsFrom(second * slotBits);
-    return isUnchangedSince(before)
-        ? matches(a, b, fingerprint)
-        : containsPatiently(first, fingerprint);
+    boolean found = peek(first, fingerprint);
+    return isUnchangedSince(before) ? found : containsPatiently(first, fingerprint);
+  }
+
+  private boolean peek(int first, long fingerprint) {
+    int second = secondWindow(first, fingerprint);
+    return matches(bitsFrom(first * slotBits), bitsFrom(second * slotBits), fingerprint);
   }
 
   private boolean containsPatiently(int first, long fingerprint) {

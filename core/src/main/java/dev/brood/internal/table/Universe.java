@@ -52,7 +52,7 @@ public record Universe(int windows, int bits, int extraBits) {
   }
 
   /** What the window leaves of the hash, as a 64-bit fraction scaled by {@code 1 - 2^-bits}. */
-  private static long scaledRest(long hash, long windows, int bits) {
+  static long scaledRest(long hash, long windows, int bits) {
     // Clearing bit 0 keeps the result strictly under 1 - 2^-bits.
     long rest = (hash * windows) & ~1L;
     return rest - (rest >>> bits);

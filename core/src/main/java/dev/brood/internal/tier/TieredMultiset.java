@@ -51,10 +51,14 @@ public final class TieredMultiset {
     if (tables != null) {
       Table table = Table.of(tables, hash);
       if (table.isDirect()) {
-        return table.containsDirectly(hash);
+        long before = table.beginRead();
+        boolean found = table.peekDirectly(hash);
+        if (table.isUnchangedSince(before)) {
+          return found;
+        }
       }
     }
-    return tiers.contains(hash);
+    return GeneralLookup.contains(tiers, hash);
   }
 
   /** Looks up {@code hashes[from + i]} into {@code answers[at + i]}; returns how many are found. */

@@ -172,9 +172,11 @@ final class Stripe extends WriteLock {
     return waiting.put(hash, epoch);
   }
 
+  /** Newest tier first: a renewal may leave a key to a colliding entry in an older one. */
   private boolean tablesContain(long hash, long oldest) {
-    for (EpochTable[] tier : tiers) {
-      if (tableOf(tier, hash).contains(hash, oldest)) {
+    EpochTable[][] open = tiers;
+    for (int tier = open.length - 1; tier >= 0; tier--) {
+      if (tableOf(open[tier], hash).contains(hash, oldest)) {
         return true;
       }
     }
