@@ -7,4 +7,7 @@ public interface CommitListener {
 
   /** The commits that are not yet acknowledged may or may not survive a restart. */
   void failed(String cause);
+
+  /** Whether clients are being served that wait for no commit, and that a sync would hold up. */
+  boolean hasReaders();
 }

@@ -31,6 +31,8 @@ final class CommitLog implements Journal {
   /** The most records that wait in memory for a slow sync, beyond those of one turn of the loop. */
   private static final int GATHERED_BYTES = 128 << 10;
 
+  private static final int FEW_BYTES = 2 << 10;
+
   private final Executor loop;
   private final boolean syncEveryCommit;
   private final CommitListener listener;
@@ -232,7 +234,7 @@ final class CommitLog implements Journal {
     long commit = written;
     long length = target.length();
     CompletableFuture<@Nullable IOException> started =
-        CompletableFuture.supplyAsync(() -> force(target), syncer);
+        CompletableFuture.supplyAsync(() -> force(target), syncsHere() ? Runnable::run : syncer);
     sync = started;
     var unused =
         started.thenAcceptAsync(
@@ -242,6 +244,14 @@ final class CommitLog implements Journal {
               }
             },
             loop);
+  }
+
+  /**
+   * With a few records and only writers to serve, the loop has nothing to do meanwhile, and waking
+   * the other thread costs more than it overlaps: a fifth or more of unpipelined adds on two cores.
+   */
+  private boolean syncsHere() {
+    return syncEveryCommit && file.length() - file.synced() <= FEW_BYTES && !listener.hasReaders();
   }
 
   /** Syncs on this thread. A sync under way is awaited, since an error is reported only once. */

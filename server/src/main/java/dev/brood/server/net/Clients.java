@@ -9,15 +9,19 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** All connections: those whose replies wait for the log, and the limits that they share. */
 public final class Clients implements CommitListener {
+  private static final long READER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   private final Limits limits;
   private final Counters counters;
   private final Set<Connection> open = new HashSet<>();
   private List<Connection> waiting = new ArrayList<>();
   private @Nullable Runnable whenEmpty;
+  private long lastReadNanos = System.nanoTime();
 
   public Clients(Limits limits, Counters counters) {
     this.limits = limits;
@@ -32,6 +36,11 @@ public final class Clients implements CommitListener {
   @Override
   public void failed(String cause) {
     takeWaiting().forEach(connection -> connection.abandonHeldReplies(cause));
+  }
+
+  @Override
+  public boolean hasReaders() {
+    return System.nanoTime() - lastReadNanos < READER_NANOS;
   }
 
   /**
@@ -65,6 +74,10 @@ public final class Clients implements CommitListener {
     if (whenEmpty != null && open.isEmpty()) {
       whenEmpty.run();
     }
+  }
+
+  void noteRead() {
+    lastReadNanos = System.nanoTime();
   }
 
   void awaitCommit(Connection connection) {

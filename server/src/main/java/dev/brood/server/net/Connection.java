@@ -237,6 +237,9 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
     outbox.dependOn(commit);
     if (replies.size() > 0) {
       outbox.hold(replies.take());
+      if (commit <= engine.keyspace.journal().acknowledged()) {
+        clients.noteRead();
+      }
     }
     if (ending) {
       parser.discard();

@@ -34,6 +34,7 @@ class DiskStorageTest implements CommitListener {
   private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
   private final List<String> failures = new ArrayList<>();
   private boolean syncEveryCommit = true;
+  private boolean hasReaders = true;
   private Keyspace keyspace;
   private DiskStorage storage;
 
@@ -43,6 +44,28 @@ class DiskStorageTest implements CommitListener {
   @Override
   public void failed(String cause) {
     failures.add(cause);
+  }
+
+  @Override
+  public boolean hasReaders() {
+    return hasReaders;
+  }
+
+  @Test
+  void withoutReadersTheLoopSyncsASmallCommitItself() throws Exception {
+    open();
+    Entry entry = create(KEY);
+    settle();
+    hasReaders = false;
+    keyspace.add(entry, 1);
+    long commit = keyspace.takeObservedCommit();
+
+    loop.remove().run();
+    assertThat(keyspace.journal().acknowledged()).isLessThan(commit);
+    loop.remove().run();
+    assertThat(keyspace.journal().acknowledged()).isEqualTo(commit);
+    assertThat(storage.status().syncs()).isEqualTo(2);
+    storage.close();
   }
 
   @Test
