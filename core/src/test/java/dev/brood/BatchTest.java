@@ -83,10 +83,11 @@ class BatchTest {
     assertThat(hashes).isEqualTo(original);
   }
 
-  @Test
-  void aSeedFixesTheBytesOfAParallelBuild() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {600_000, 450_000, 1_000})
+  void aSeedFixesTheBytesOfAParallelBuild(int estimate) throws IOException {
     long[] keys = LongStream.range(0, 600_000).toArray();
-    CuckooFilter first = seeded(0.001).expectedKeys(keys.length).build();
+    CuckooFilter first = seeded(0.001).expectedKeys(estimate).build();
     CuckooFilter second = first.emptyCopy();
     first.addAll(keys);
     second.addAll(keys);

@@ -3,10 +3,12 @@ package dev.brood.internal.bucket;
 import dev.brood.internal.table.Backoff;
 import dev.brood.internal.table.Heap;
 import dev.brood.internal.table.KickCounts;
+import dev.brood.internal.table.OutOfLine;
 import dev.brood.internal.table.WriteLock;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * an evicted fingerprint's bucket stays open in {@link Stamps} until it lies in its other bucket,
  * so only the readers that could miss it try again.
  */
-public final class BucketTable extends WriteLock {
+public final class BucketTable extends WriteLock implements LongPredicate {
   /** What became of an add. */
   public enum Result {
     STORED,
@@ -122,22 +124,36 @@ public final class BucketTable extends WriteLock {
   }
 
   public boolean contains(long hash) {
+    PackedBuckets words = wordBuckets;
+    if (words != null) {
+      long before = (long) EPOCH.getAcquire(this);
+      long fingerprint = fingerprint(hash);
+      long first = bucket(hash);
+      boolean found = words.eitherWordHolds(first, other(first, fingerprint), fingerprint);
+      if (isUndisturbedSince(before)) {
+        return found;
+      }
+    }
+    return OutOfLine.test(this, hash);
+  }
+
+  /** As {@link #contains}, for buckets of any shape and beside any writer. */
+  @Override
+  public boolean test(long hash) {
     long before = (long) EPOCH.getAcquire(this);
     long fingerprint = fingerprint(hash);
     long first = bucket(hash);
     long second = other(first, fingerprint);
-    boolean found =
-        wordBuckets != null
-            ? wordBuckets.eitherWordHolds(first, second, fingerprint)
-            : buckets.eitherHolds(first, second, fingerprint);
-    VarHandle.acquireFence();
-    return epoch == (before & ~1) ? found : containsBesideWriter(hash);
+    boolean found = buckets.eitherHolds(first, second, fingerprint);
+    return isUndisturbedSince(before) ? found : holdsBesideWriter(first, second, fingerprint);
   }
 
-  private boolean containsBesideWriter(long hash) {
-    long fingerprint = fingerprint(hash);
-    long first = bucket(hash);
-    long second = other(first, fingerprint);
+  private boolean isUndisturbedSince(long before) {
+    VarHandle.acquireFence();
+    return epoch == (before & ~1);
+  }
+
+  private boolean holdsBesideWriter(long first, long second, long fingerprint) {
     for (int attempt = 0; ; attempt++) {
       long before = stamps.before(first, second);
       boolean found = holds(first, second, fingerprint);

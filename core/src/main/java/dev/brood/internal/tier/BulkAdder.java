@@ -1,13 +1,14 @@
 package dev.brood.internal.tier;
 
 import dev.brood.internal.table.Table;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
  * Adds many hashes by gathering them into a bucket for each shard, and emptying the buckets when
  * one is full. Each table is then filled while it is in cache, under one lock, and different tables
- * on different cores. A shard gets its hashes in the order given, so a seed fixes the result.
+ * on different cores. No two cores write to one shard, so a seed fixes the result.
  */
 public final class BulkAdder {
   /** 64 KB a bucket: a fifth of its table, and enough to hit each cache line about three times. */
@@ -73,13 +74,17 @@ public final class BulkAdder {
   private Outcome flush(int total) {
     Tiers tiers = set.tiers();
     boolean fits = tiers.newest.quota.room() >= total && tiers.budget.limit() == Long.MAX_VALUE;
-    // Where capacity runs out, the order among shards would decide which tier a key gets.
-    boolean parallel = fits && total >= MIN_PARALLEL && olderAreFull(tiers);
-    IntStream shards = IntStream.range(0, buckets.length);
-    Outcome outcome =
-        (parallel ? shards.parallel() : shards)
-            .mapToObj(this::flushBucket)
-            .reduce(Outcome.STORED, (a, b) -> a == Outcome.STORED ? b : a);
+    Arrays.fill(stored, 0);
+    if (olderAreFull(tiers)) {
+      IntStream shards = IntStream.range(0, buckets.length).filter(shard -> lengths[shard] > 0);
+      // Where capacity runs out, the order among shards would decide which tier a key gets.
+      (fits && total >= MIN_PARALLEL ? shards.parallel() : shards)
+          .forEach(shard -> stored[shard] = addUnderOneLock(buckets[shard], lengths[shard]));
+    }
+    Outcome outcome = Outcome.STORED;
+    for (int shard = 0; shard < buckets.length && outcome == Outcome.STORED; shard++) {
+      outcome = addRest(shard);
+    }
     for (int shard = 0; shard < buckets.length; shard++) {
       for (int i = 0; outcome != Outcome.STORED && i < stored[shard]; i++) {
         set.remove(buckets[shard][i]);
@@ -89,19 +94,17 @@ public final class BulkAdder {
     return outcome;
   }
 
-  private Outcome flushBucket(int shard) {
-    long[] bucket = buckets[shard];
-    int length = lengths[shard];
-    int done = length == 0 ? 0 : addUnderOneLock(bucket, length);
-    Outcome outcome = Outcome.STORED;
-    while (done < length && (outcome = set.add(bucket[done], false)) == Outcome.STORED) {
-      done++;
+  private Outcome addRest(int shard) {
+    for (; stored[shard] < lengths[shard]; stored[shard]++) {
+      Outcome outcome = set.add(buckets[shard][stored[shard]], false);
+      if (outcome != Outcome.STORED) {
+        return outcome;
+      }
     }
-    stored[shard] = done;
-    return outcome;
+    return Outcome.STORED;
   }
 
-  /** Returns how many it stored; the rest need the checks of a single add. */
+  /** Returns how many it stored, from the front; the rest need the checks of a single add. */
   private int addUnderOneLock(long[] bucket, int length) {
     Tiers tiers = set.lockGate(bucket[0]);
     Tier tier = tiers.newest;
@@ -126,18 +129,32 @@ public final class BulkAdder {
     if (length * 512L > table.sizeInBytes()) {
       warmed = table.warm();
     }
-    boolean grown = tiers.open.length > 1;
+    int done = 0;
     for (int i = 0; i < length; i++) {
-      Outcome older = grown ? TieredMultiset.addToOlder(tiers, bucket[i], false) : null;
-      if (older == null ? !addReserved(gate, bucket[i]) : older != Outcome.STORED) {
-        return i;
+      long hash = bucket[i];
+      // A repeat joins its first copy, whose older shard several buckets may share.
+      if (!isInOlderTier(tiers, hash)) {
+        if (!addReserved(gate, hash)) {
+          break;
+        }
+        bucket[i] = bucket[done];
+        bucket[done++] = hash;
       }
     }
-    return length;
+    return done;
   }
 
   private static boolean addReserved(Shard gate, long hash) {
     return gate.addIfPlain(hash, null) || gate.addCopies(gate.table().universe().valueOf(hash), 1);
+  }
+
+  private static boolean isInOlderTier(Tiers tiers, long hash) {
+    for (int tier = 0; tier < tiers.open.length - 1; tier++) {
+      if (tiers.open[tier].contains(hash)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean olderAreFull(Tiers tiers) {

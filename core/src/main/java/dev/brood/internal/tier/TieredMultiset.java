@@ -1,6 +1,7 @@
 package dev.brood.internal.tier;
 
 import dev.brood.internal.table.KickCounts;
+import dev.brood.internal.table.OutOfLine;
 import dev.brood.internal.table.Table;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ public final class TieredMultiset {
         }
       }
     }
-    return GeneralLookup.contains(tiers, hash);
+    return OutOfLine.test(tiers, hash);
   }
 
   /** Looks up {@code hashes[from + i]} into {@code answers[at + i]}; returns how many are found. */
@@ -260,7 +261,7 @@ public final class TieredMultiset {
    * With the gate held, offers a hash to the tiers before the newest, oldest first, so that churn
    * refills them and a repeat joins its first copy. Returns null if none takes it.
    */
-  static @Nullable Outcome addToOlder(Tiers current, long hash, boolean onlyIfAbsent) {
+  private static @Nullable Outcome addToOlder(Tiers current, long hash, boolean onlyIfAbsent) {
     if (onlyIfAbsent && containsSettled(current, hash)) {
       return Outcome.PRESENT;
     }
@@ -287,7 +288,7 @@ public final class TieredMultiset {
     for (int tier = current.open.length - 2; tier >= 0; tier--) {
       current.open[tier].shardOf(hash).awaitUnlocked();
     }
-    return current.contains(hash);
+    return current.test(hash);
   }
 
   /** Returns false if the budget has no room for the next tier. */

@@ -4,9 +4,10 @@ import dev.brood.internal.table.ByteBudget;
 import dev.brood.internal.table.Heap;
 import dev.brood.internal.table.Table;
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 
 /** The tiers that a filter has open, oldest first. Opening or dropping one makes a new object. */
-final class Tiers {
+final class Tiers implements LongPredicate {
   /** The filter's own objects: its hasher, plan, counters and this. */
   private static final int FIXED_BYTES = 1216;
 
@@ -59,7 +60,9 @@ final class Tiers {
     return new Tiers(plan, budget, more);
   }
 
-  boolean contains(long hash) {
+  /** Whether any tier holds the hash's value. Needs no lock. */
+  @Override
+  public boolean test(long hash) {
     Table table = Table.of(newest.tables, hash);
     long head = table.universe().headOf(hash);
     long tail = table.universe().tailOf(hash);
