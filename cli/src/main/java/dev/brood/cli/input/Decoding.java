@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -15,7 +14,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
 
 /**
  * Undoes gzip and byte-order marks. The usual library streams wait until a buffer is full, which
@@ -40,7 +38,7 @@ final class Decoding {
   static InputStream text(InputStream file, Blanks blanks) throws IOException {
     PushbackInputStream in = new PushbackInputStream(file, LONGEST_MARK);
     if (startsWith(in, "1f8b08")) {
-      in = new PushbackInputStream(gunzip(in), LONGEST_MARK);
+      in = new PushbackInputStream(new Gunzip(in), LONGEST_MARK);
     }
     for (Map.Entry<String, String> kind : NOT_KEYS.entrySet()) {
       // To dedup any bytes are lines.
@@ -71,18 +69,6 @@ final class Decoding {
     }
     in.unread(seen, 0, count);
     return same;
-  }
-
-  private static InputStream gunzip(InputStream in) throws IOException {
-    // Java 17 silently ends at a gzip member if a pipe has none of the next one available yet.
-    InputStream neverEmpty =
-        new FilterInputStream(in) {
-          @Override
-          public int available() {
-            return 1;
-          }
-        };
-    return new GZIPInputStream(neverEmpty, 1 << 16);
   }
 
   private static final class Utf16AsUtf8 extends InputStream {

@@ -82,6 +82,15 @@ class InputTest {
     assertThat(refusal("ant\rbee\r")).contains("CR alone");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"x", "bee\n", "a line longer than any header of a gzip member\n"})
+  void textAfterGzipDataIsRefusedRatherThanLost(String text) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    file.write(gzip("ant\n".getBytes(UTF_8), "emu\n".getBytes(UTF_8)));
+    file.write(text.getBytes(UTF_8));
+    assertThat(build(file.toByteArray()).err()).contains("followed by other bytes");
+  }
+
   @Test
   void crAloneIsRefusedAfterAnEditorAddsALastLineFeed() {
     assertThat(refusal("ant\rbee\n")).contains("CR alone");
