@@ -158,7 +158,7 @@ public final class BucketCuckooFilter implements Filter {
         sizeInBytes(),
         (double) keys / shape.slots(),
         shape.expectedKeys(),
-        shape.expectedKeys() == 0 ? 0 : (double) keys / shape.expectedKeys(),
+        (double) keys / BucketPlanner.capacity(shape),
         /* fixedSize= */ true,
         /* tiers= */ 1,
         shape.rateBound(),

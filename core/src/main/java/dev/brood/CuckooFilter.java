@@ -177,7 +177,8 @@ public final class CuckooFilter implements Filter {
 
   /**
    * The distinct keys that this filter is sure to take, memory allowing: the expected keys if its
-   * size is fixed, and otherwise what a 64-bit hash serves at its rate. Repeats do not count.
+   * size is fixed, and otherwise what a 64-bit hash serves with the share of the rate that is left
+   * for growth. Repeats do not count.
    */
   public long maximumKeys() {
     return hashes.plan().maximumKeys();
@@ -299,7 +300,9 @@ public final class CuckooFilter implements Filter {
     }
     return plan.fixedSize()
         ? "its size is fixed at " + maximumKeys() + " distinct keys"
-        : "a 64-bit hash serves only " + maximumKeys() + " distinct keys at its rate";
+        : "its 64-bit hash lets it grow to only "
+            + maximumKeys()
+            + " distinct keys; raise the rate or the expected keys";
   }
 
   /** Checked first, so that a null does not leave half an array stored. */

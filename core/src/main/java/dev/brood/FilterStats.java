@@ -6,11 +6,12 @@ package dev.brood;
  * While other threads write, the fields may differ by the writes under way.
  *
  * @param keys the stored copies, as {@link ReadableFilter#size()}
- * @param bytes the memory held, as {@link ReadableFilter#sizeInBytes()}
+ * @param bytes the memory held or mapped, as {@link ReadableFilter#sizeInBytes()}
  * @param occupancy the share of slots in use
  * @param expectedKeys the count that the filter was sized for, or 0 if none was given
  * @param estimateUsed the share of {@code expectedKeys} taken, or 0 if none was given; a fixed-size
- *     filter takes keys at least until this is 1
+ *     filter takes keys at least until this is 1. A {@link BucketCuckooFilter} made from a count of
+ *     buckets gives the share of its usual load
  * @param fixedSize whether the filter refuses keys instead of growing
  * @param tiers the sets of tables that a lookup may have to read, from 1 to 4
  * @param falsePositiveRate the rate that the filter holds

@@ -26,6 +26,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConcurrencyTest {
+  @Test
+  void aBatchOfRepeatsTakesNoRoomFromAnotherThread() {
+    CuckooFilter filter = fill(seeded(1e-9).expectedKeys(5_000).fixedSize().build(), 0, 4_000);
+    long[] repeats = LongStream.range(0, 900).toArray();
+
+    Threads.run(
+        1,
+        thread -> {
+          for (int round = 0; round < 200; round++) {
+            drain(fill(filter, 4_000, 5_000), 4_000, 5_000);
+          }
+        },
+        () -> filter.addAll(repeats));
+
+    assertThat(filter.stats().refusedAdds()).isZero();
+  }
+
   /** A small table at its highest load moves entries in most adds, and often the one being read. */
   @ParameterizedTest
   @CsvSource({"300, 0.001", "300, 1e-12", "20000, 0.001"})

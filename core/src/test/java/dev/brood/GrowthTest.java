@@ -55,7 +55,7 @@ class GrowthTest {
 
     assertThatExceptionOfType(FilterFullException.class)
         .isThrownBy(() -> filter.add(most))
-        .withMessageContaining("64-bit hash serves only " + most);
+        .withMessageContaining("64-bit hash lets it grow to only " + most);
     assertThat(filter.expectedFalsePositiveRate()).isLessThanOrEqualTo(1e-15);
     assertFinds(filter, 0, most);
   }

@@ -77,6 +77,17 @@ class MergeTest {
     assertFinds(fill(part, 0, part.stats().expectedKeys()), 0, (keys + parts - 1) / parts);
   }
 
+  @ParameterizedTest
+  @CsvSource({"1e-13, 4096", "1e-15, 16"})
+  void aPartWithTheLongestValuesSurvivesTrimming(double rate, int parts) throws IOException {
+    CuckooFilter part = fill(seeded(rate).parts(parts).build(), 0, 10);
+
+    part.trimToSize();
+
+    assertFinds(part, 0, 10);
+    assertFinds(read(bytesOf(part)), 0, 10);
+  }
+
   @Test
   void aFixedSizeThatWouldLeaveAPartNoKeyIsNotDivided() {
     assertThatIllegalArgumentException()

@@ -45,6 +45,30 @@ class StatsTest {
   }
 
   @Test
+  void aBucketFilterWithNoEstimateSaysHowFullItIs() {
+    BucketCuckooFilter filter = BucketCuckooFilter.builder().buckets(1_000).seed(1).build();
+    for (long key = 0; key < 1_900; key++) {
+      filter.add(key);
+    }
+
+    assertThat(filter.stats().estimateUsed()).isEqualTo(0.5);
+  }
+
+  @Test
+  void noAddRebuildsMoreThanOneShard() {
+    CuckooFilter filter = seeded(0.001).expectedKeys(100).build();
+    long steps = 0;
+    for (long key = 0; key < 50_000; key++) {
+      filter.add(key);
+      long before = steps;
+      steps = filter.stats().growthSteps();
+      assertThat(steps - before).isLessThanOrEqualTo(1);
+    }
+
+    assertThat(steps).isGreaterThan(20);
+  }
+
+  @Test
   void kickChainsLengthenAsTheTableFills() {
     CuckooFilter filter = fill(seeded(0.001).expectedKeys(50_000).build(), 0, 5_000);
     assertThat(filter.stats().p99Kicks()).isZero();

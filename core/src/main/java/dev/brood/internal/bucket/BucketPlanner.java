@@ -34,6 +34,14 @@ public record BucketPlanner(
   private static final double CROWDING_RISK = 1e-9;
   private static final int MAX_WIDENING = 64;
 
+  /** The keys that a table was sized for, or else those that bring it to its usual load. */
+  public static double capacity(Shape shape) {
+    double usualLoad = USUAL_LOAD[Integer.numberOfTrailingZeros(shape.bucketSize())];
+    return shape.expectedKeys() > 0
+        ? (double) shape.expectedKeys()
+        : usualLoad * (double) shape.slots();
+  }
+
   /** A table of so many buckets, which promises no number of keys. */
   public Shape withBuckets(long buckets, double rate) {
     return new Shape(buckets, bucketSize, bitsFor(rate), semiSorted, maxKicks, 0);

@@ -71,8 +71,9 @@ public record Resizer(int plannedWindows, ByteBudget budget) {
   }
 
   private int windowsFor(Universe universe, int values) {
-    int roomy = Math.max(Geometry.minWindows(universe), (int) (values / GROWING_LOAD) + 1);
-    return values <= FULL_LOAD * plannedWindows ? Math.min(roomy, plannedWindows) : roomy;
+    int roomy = (int) (values / GROWING_LOAD) + 1;
+    int wanted = values <= FULL_LOAD * plannedWindows ? Math.min(roomy, plannedWindows) : roomy;
+    return Math.max(Geometry.minWindows(universe), wanted);
   }
 
   private int next(Universe universe, int windows) {

@@ -177,7 +177,7 @@ public final class Table extends Geometry {
     int second = secondWindow(first, fingerprint);
     long a = bitsFrom(first * slotBits);
     long b = bitsFrom(second * slotBits);
-    if (matches(a, b, fingerprint) || (quota != null && !quota.tryTake(1))) {
+    if (matches(a, b, fingerprint) || (quota != null && !quota.tryTake())) {
       return ABSENT;
     }
     int kicks = ABSENT;

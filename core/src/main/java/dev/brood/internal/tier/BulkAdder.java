@@ -110,14 +110,14 @@ public final class BulkAdder {
     Tier tier = tiers.newest;
     Shard gate = tier.shardOf(bucket[0]);
     try {
-      if (tier.shards.length > buckets.length || !tier.quota.tryTake(length)) {
+      if (tier.shards.length > buckets.length || !tier.quota.tryReserve(length)) {
         return 0;
       }
       int before = gate.table().count();
       try {
         return addReserved(tiers, gate, bucket, length);
       } finally {
-        tier.quota.release(length - (gate.table().count() - before));
+        tier.quota.settle(length - (gate.table().count() - before));
       }
     } finally {
       gate.unlock();

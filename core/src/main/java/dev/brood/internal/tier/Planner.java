@@ -24,6 +24,9 @@ public final class Planner {
   private static final long MIN_GROWN_KEYS = 1 << 20;
   private static final int TIER_FACTOR = 128;
 
+  /** Any higher, and a full tier would have too few fingerprints to spread its keys. */
+  private static final double MAX_TIER_RATE = 1.0 / 64;
+
   /** Three such tables fit G1's smallest region; one of over half a region wastes the rest. */
   private static final double MAX_TABLE_BYTES = 340_000;
 
@@ -111,14 +114,15 @@ public final class Planner {
     while (steps.size() < Plan.MAX_TIERS && !hashSpent && aim < MAX_TIER_KEYS) {
       Layout before = last.layout();
       left -= last.wholeKeys() * before.ratePerValue();
-      // Any higher, and a full tier would have too few fingerprints to spread its keys.
-      double allowed = Math.min(left / 2, 1.0 / 64);
+      double allowed = Math.min(left / 2, MAX_TIER_RATE);
       aim = Math.min(MAX_TIER_KEYS, Math.max(MIN_GROWN_KEYS, aim * TIER_FACTOR));
       int wanted = (int) Math.max(0, Math.round(log2(aim * before.ratePerValue() / allowed)));
       int available = Math.max(0, Math.getExponent(Universe.MAX_SIZE / before.span()));
       hashSpent = wanted >= available;
       int gained = Math.min(wanted, available);
-      long keys = (long) Math.scalb(allowed / before.ratePerValue(), gained);
+      // No tier can follow one that spends the hash, so nothing is kept back but for rounding.
+      double share = hashSpent ? Math.min(0.999 * left, MAX_TIER_RATE) : allowed;
+      long keys = (long) Math.scalb(share / before.ratePerValue(), gained);
       keys = Math.min(keys, MAX_TIER_KEYS);
       last = new Step(lengthened(before, gained, keys), keys, keys);
       steps.add(last);

@@ -64,7 +64,7 @@ final class Shard extends WriteLock {
     if (table.find(value) != Table.ABSENT) {
       return onlyIfAbsent ? Outcome.PRESENT : outcome(repeat(value, 1));
     }
-    if (!tier.quota.tryTake(1)) {
+    if (!tier.quota.tryTake()) {
       return Outcome.NO_CAPACITY;
     }
     boolean stored = false;
