@@ -83,6 +83,15 @@ class LimitsTest extends ServerFixture {
   }
 
   @Test
+  void repeatsHaveNoRoomSetAside() throws IOException {
+    restart(options -> options.maxMemory(170_000));
+    wire.ask("CF.RESERVE k 100000");
+    wire.ones("CF.INSERT k ITEMS", 0, 50_000);
+    assertThat(wire.ones("CF.INSERT k ITEMS", 0, 50_000)).isLessThan(10_000);
+    assertThat(Long.parseLong(wire.field("CF.STATS k", "bytes"))).isLessThan(190_000);
+  }
+
+  @Test
   void compactedFilterHasGivenUpItsRoom() throws IOException {
     restart(options -> options.maxMemory(200_000));
     for (int key = 0; key < 3; key++) {

@@ -1,14 +1,19 @@
 package dev.brood.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.brood.CuckooFilter;
 import dev.brood.server.testing.GoldenDirectory;
 import dev.brood.server.testing.ServerFixture;
+import dev.brood.server.testing.Wire;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RecoveryTest extends ServerFixture {
@@ -98,6 +103,32 @@ class RecoveryTest extends ServerFixture {
       assertThatThrownBy(this::restart).hasMessageContainingAll(name, "missing");
       Files.move(aside, file);
     }
+  }
+
+  @Test
+  void lostNewestLogIsNotTakenForANewDirectory() throws IOException {
+    wire.ask("CF.ADD k a");
+    stop();
+    Files.delete(directory.resolve("log-1"));
+    assertThatThrownBy(this::restart).hasMessageContainingAll("log-1", "missing");
+  }
+
+  @Test
+  void cappedFilterThatWasCompactedAmongAddsIsRecoveredByteForByte() throws IOException {
+    CuckooFilter capped = CuckooFilter.builder().maximumBytes(400_000).seed(1).build();
+    LongStream.range(0, 130_000).forEach(capped::add);
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    capped.writeTo(file);
+    wire.call("RESTORE", "k", 0, file.toString(ISO_8859_1));
+    Wire compactor = connect();
+    for (int from = 0; from < 50_000; from += 2_500) {
+      compactor.send("CF.COMPACT k\r\n");
+      wire.ones("CF.INSERT k ITEMS", from, from + 2_500);
+      compactor.read();
+    }
+    Object before = wire.call("DUMP", "k");
+    restart();
+    assertThat(wire.call("DUMP", "k").equals(before)).isTrue();
   }
 
   @Test

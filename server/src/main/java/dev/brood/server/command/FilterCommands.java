@@ -70,9 +70,10 @@ final class FilterCommands {
       throw ErrorReply.arity("cf.compact");
     }
     Entry entry = session.requireFilter(request, "Cuckoo filter was not found");
+    session.keyspace.journal().reserve(Key.MAX_BYTES);
     Runnable trimmer = entry.filter().trimmer();
     session.offload(
-        entry.sizeInBytes(),
+        entry.filter().isCapped() ? 0 : entry.sizeInBytes(),
         () -> {
           trimmer.run();
           return entry;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Group commit. The event loop gathers the records of all clients that are ready and writes them as
  * one frame, in a task of its own and so never within a command or a transaction. Another thread
- * syncs, while the loop serves reads and gathers the next frames.
+ * syncs, while the loop serves reads and gathers the next frames, unless {@link #syncsHere}.
  *
  * <p>After a failed write or sync nothing says what the disk holds. The log is then broken, and
  * takes no write until a snapshot has made it needless.
@@ -147,7 +147,7 @@ final class CommitLog implements Journal {
       ended.trim();
     }
     try {
-      file = LogFile.create(directory.log(next), next, ended.synced());
+      file = directory.createLog(next, ended.synced());
     } catch (IOException e) {
       if (Files.exists(directory.log(next))) {
         // A restart would stop reading the present log where the new one says that it ends.
@@ -275,10 +275,14 @@ final class CommitLog implements Journal {
       file.markSynced(length);
       // Even if empty, this frame lets a restart tell damage to those commits from a torn tail.
       if (writeFrame()) {
-        if (syncEveryCommit) {
+        // The next sync overlaps these replies if it is on the other thread, and else follows them.
+        if (syncEveryCommit && !syncsHere()) {
           startSync();
         }
         acknowledge(syncEveryCommit ? commit : written);
+        if (syncEveryCommit) {
+          startSync();
+        }
       }
     }
   }

@@ -1,12 +1,14 @@
 package dev.brood.server.disk;
 
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.brood.io.AtomicFile;
 import dev.brood.server.store.Spool;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -48,7 +50,7 @@ final class DataDirectory implements Closeable {
       FileChannel lock = null;
       boolean locked = false;
       try {
-        lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
+        lock = FileChannel.open(path.resolve("lock"), CREATE, READ, WRITE);
         locked = lock.tryLock() != null;
         if (locked) {
           return new DataDirectory(path, lock);
@@ -73,6 +75,23 @@ final class DataDirectory implements Closeable {
 
   Path spool(long number) {
     return Spool.path(path, number);
+  }
+
+  /** Starts a log, and notes it in the lock's file so that its loss will be seen. */
+  LogFile createLog(long generation, long previousLength) throws IOException {
+    LogFile created = LogFile.create(log(generation), generation, previousLength);
+    try {
+      lock.write(ByteBuffer.allocate(Long.BYTES).putLong(0, generation), 0);
+    } catch (IOException e) {
+      // The log is in use by now, and an older note is still true.
+    }
+    return created;
+  }
+
+  /** A log that is known to have been started, or 0. */
+  long notedGeneration() throws IOException {
+    ByteBuffer note = ByteBuffer.allocate(Long.BYTES);
+    return lock.read(note, 0) == Long.BYTES ? note.getLong(0) : 0;
   }
 
   NavigableSet<Long> logGenerations() throws IOException {

@@ -39,14 +39,18 @@ final class Recovery {
   /** Returns the log to go on with. */
   LogFile run() throws IOException {
     NavigableSet<Long> logs = directory.logGenerations();
+    long noted = directory.notedGeneration();
+    if (noted > 0 && logs.ceiling(noted) == null) {
+      throw missing(directory.log(noted));
+    }
     Path snapshot = directory.snapshot();
     long first = FIRST_GENERATION;
     if (Files.exists(snapshot)) {
       first = reading(snapshot, () -> Snapshot.read(snapshot, keyspace));
     } else if (logs.isEmpty()) {
-      return LogFile.create(directory.log(first), first, 0);
+      return directory.createLog(first, 0);
     } else if (logs.first() != first) {
-      throw refusal(snapshot, new NoSuchFileException(snapshot.toString()));
+      throw missing(snapshot);
     }
     Replay replay = new Replay(keyspace, this::readSpool);
     LogHeader header = header(first);
@@ -107,6 +111,10 @@ final class Recovery {
     } catch (IOException e) {
       throw refusal(file, e);
     }
+  }
+
+  private static IOException missing(Path file) {
+    return refusal(file, new NoSuchFileException(file.toString()));
   }
 
   private static IOException refusal(Path file, IOException e) {

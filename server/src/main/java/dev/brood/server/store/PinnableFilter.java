@@ -20,6 +20,7 @@ public final class PinnableFilter {
   private final KeyHasher hasher;
   private final long expectedKeys;
   private final long leastReservedBytes;
+  private final long mostReservedBytes;
   private final long assuredKeys;
   private CuckooFilter filter;
   private AtomicInteger pins = new AtomicInteger();
@@ -37,7 +38,9 @@ public final class PinnableFilter {
     // No filter holds its estimate in fewer than log2(1 / rate) bits a key.
     leastReservedBytes =
         (long) (expectedKeys * Math.log(filter.falsePositiveRate()) / -Math.log(256));
-    assuredKeys = filter.maximumBytes() == Long.MAX_VALUE ? filter.maximumKeys() : 0;
+    // Distinct items add only a little to that, when a few collide or a table has bad luck.
+    mostReservedBytes = filter.sizeInBytes() + filter.sizeInBytes() / 10 + 2048;
+    assuredKeys = isCapped() ? 0 : filter.maximumKeys();
   }
 
   public KeyHasher hasher() {
@@ -73,11 +76,18 @@ public final class PinnableFilter {
         + (backlog == null ? 0 : (long) backlog.size() * Backlog.BYTES_PER_CHANGE);
   }
 
-  /**
-   * Whether it holds fewer items than it has memory set aside for. Compaction gives that memory up.
-   */
+  /** Whether it has memory set aside for more items. Compaction and repeats use that memory up. */
   public boolean isWithinEstimate() {
-    return size() < expectedKeys && filter.sizeInBytes() >= leastReservedBytes;
+    long bytes = filter.sizeInBytes();
+    return size() < expectedKeys && bytes >= leastReservedBytes && bytes <= mostReservedBytes;
+  }
+
+  /**
+   * Whether it was built with a limit on its bytes. Its tables' sizes then decide which adds fit,
+   * so replay finds room for them only if it was trimmed exactly where the log says.
+   */
+  public boolean isCapped() {
+    return filter.maximumBytes() != Long.MAX_VALUE;
   }
 
   /** The statistics of the tables, without the backlog. */
@@ -87,6 +97,9 @@ public final class PinnableFilter {
 
   /** Gives memory back without changing any answer; any thread may run it. */
   public Runnable trimmer() {
+    if (isCapped()) {
+      settle();
+    }
     return filter::trimToSize;
   }
 

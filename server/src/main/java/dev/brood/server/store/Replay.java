@@ -52,21 +52,15 @@ public final class Replay {
   private void apply(Change change, long number) throws IOException {
     switch (change) {
       case LOAD -> keyspace.load(key(), spools.read(number), number);
-      case ADD -> add(entry(), number);
+      case ADD ->
+          require(
+              keyspace.add(entry(), number), "a filter has no room for an item that it once took");
       case REMOVE -> keyspace.remove(entry(), number);
       case COMPACT -> compact(entry());
       case EXPIRE -> keyspace.setDeadline(entry(), number);
       case DELETE -> keyspace.delete(entry());
       case FLUSH -> keyspace.flush(key().database());
       default -> throw new AssertionError(change);
-    }
-  }
-
-  private void add(Entry entry, long hash) throws IOException {
-    if (!keyspace.add(entry, hash)) {
-      // A compaction is recorded when it ends, so an add may have used memory that it had freed.
-      entry.filter.trimmer().run();
-      require(keyspace.add(entry, hash), "a filter has no room for an item that it once took");
     }
   }
 
