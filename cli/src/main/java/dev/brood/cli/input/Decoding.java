@@ -28,7 +28,7 @@ final class Decoding {
           "8942524f4f440d0a", "it is a Brood filter, not a list of keys",
           "fffe0000", "it is UTF-32; save it as UTF-8",
           "504b0304", "it is a zip archive or a spreadsheet; unpack it, or save it as CSV",
-          "425a6839314159265359", "it is compressed; pipe it through bzip2 -dc",
+          "425a68??314159265359", "it is compressed; pipe it through bzip2 -dc",
           "fd377a585a00", "it is compressed; pipe it through xz -dc",
           "28b52ffd", "it is compressed; pipe it through zstd -dc");
 
@@ -54,15 +54,17 @@ final class Decoding {
     return in;
   }
 
-  /** Reads no further than the first byte that differs. */
+  /** Reads no further than the first byte that differs; {@code ??} stands for any byte. */
   private static boolean startsWith(PushbackInputStream in, String hex) throws IOException {
-    byte[] mark = HexFormat.of().parseHex(hex);
-    byte[] seen = new byte[mark.length];
+    byte[] seen = new byte[hex.length() / 2];
     int count = 0;
     boolean same = true;
-    while (same && count < mark.length) {
+    while (same && count < seen.length) {
       int next = in.read();
-      same = next == Byte.toUnsignedInt(mark[count]);
+      same =
+          hex.charAt(2 * count) == '?'
+              ? next >= 0
+              : next == HexFormat.fromHexDigits(hex, 2 * count, 2 * count + 2);
       if (next >= 0) {
         seen[count++] = (byte) next;
       }

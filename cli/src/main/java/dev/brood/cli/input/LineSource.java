@@ -86,6 +86,9 @@ final class LineSource implements RecordSource {
     byte[] text = batch.text;
     int length = batch.textLength;
     for (int start = 0; start < length; ) {
+      if (blanks == Blanks.SKIP && isUtf8Mark(text, start)) {
+        start += 3;
+      }
       int lineFeed = nextLineFeed(text, start, length);
       int keyEnd = lineFeed > start && text[lineFeed - 1] == '\r' ? lineFeed - 1 : lineFeed;
       batch.lines++;
@@ -113,6 +116,11 @@ final class LineSource implements RecordSource {
     } else if (blanks == Blanks.KEEP) {
       batch.addRecord(start, end, new byte[0]);
     }
+  }
+
+  /** Files joined with cat have one where each begins. The line's LF ends the test in time. */
+  private static boolean isUtf8Mark(byte[] text, int at) {
+    return text[at] == (byte) 0xEF && text[at + 1] == (byte) 0xBB && text[at + 2] == (byte) 0xBF;
   }
 
   /** Tests eight bytes at once: the lowest marked byte of {@code found} is the first LF. */

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that row's text. A char stands for a byte (Latin-1), so any encoding comes through unchanged.
  */
 final class TableLines extends Reader {
+  private static final String UTF8_MARK = "\u00EF\u00BB\u00BF";
+
   private final InputStream in;
   private final byte[] buffer = new byte[1 << 16];
   private int position;
@@ -84,7 +86,13 @@ final class TableLines extends Reader {
     return count;
   }
 
+  /** Files joined with cat have a byte-order mark where each begins. */
   private @Nullable String readLine() throws IOException {
+    String line = readRawLine();
+    return line != null && line.startsWith(UTF8_MARK) ? line.substring(UTF8_MARK.length()) : line;
+  }
+
+  private @Nullable String readRawLine() throws IOException {
     StringBuilder line = new StringBuilder();
     while (fill()) {
       int end = lineEnd();

@@ -20,6 +20,8 @@ final class TableSource implements RecordSource {
   private final Iterator<CSVRecord> rows;
   private String @Nullable [] firstRow;
   private long firstRowLine;
+  private int recordWidth;
+  private long recordWidthLine;
 
   private TableSource(TableLines lines, TableLayout layout, Blanks blanks) throws IOException {
     this.lines = lines;
@@ -79,6 +81,7 @@ final class TableSource implements RecordSource {
     if (layout.hasHeader() && mayBeHeader && Arrays.equals(cells, firstRow)) {
       return;
     }
+    requireSamePadding(cells, firstRow, line);
     batch.appendText(text, text.length);
     byte[] key = cells[layout.keyColumn()].replace("\r\n", "\n").getBytes(ISO_8859_1);
     if (Blanks.isBlank(key, 0, key.length)) {
@@ -88,7 +91,7 @@ final class TableSource implements RecordSource {
     }
   }
 
-  /** A field too many or too few may have shifted the key. Empty ones at the end cannot have. */
+  /** A field too many or too few may have shifted the key. */
   private void requireWidth(String[] cells, String[] first, long line) throws BadLineException {
     String problem;
     if (cells.length <= layout.keyColumn()) {
@@ -105,6 +108,25 @@ final class TableSource implements RecordSource {
             + formatCount(cells.length, "field")
             + problem
             + (mayBeTitle ? "; to skip a title and header, give --header" : ""));
+  }
+
+  /** Empty fields past the header's are padding only if all records have them; else a shift. */
+  private void requireSamePadding(String[] cells, String[] first, long line)
+      throws BadLineException {
+    int width = Math.max(cells.length, first.length);
+    if (recordWidth == 0) {
+      recordWidth = width;
+      recordWidthLine = line;
+    } else if (width != recordWidth) {
+      throw new BadLineException(
+          line,
+          "the row has "
+              + formatCount(cells.length, "field")
+              + ", but line "
+              + recordWidthLine
+              + " has "
+              + recordWidth);
+    }
   }
 
   private static int filledWidth(String[] cells) {

@@ -69,6 +69,11 @@ class InputTest {
   }
 
   @Test
+  void filesJoinedWithTheirMarksGiveTheSameKeys() throws IOException {
+    assertGivesAntAndEmu("\uFEFFant\n\uFEFF\n\uFEFFému🐦\n".getBytes(UTF_8));
+  }
+
+  @Test
   void longUtf16IsPrintedAsUtf8() {
     String line = "a" + "🐦".repeat(100_000) + "\n";
     assertThat(piping(("\uFEFF" + line).getBytes(UTF_16LE), "dedup").out()).isEqualTo(line);
@@ -111,6 +116,7 @@ class InputTest {
     assertThat(build(new byte[] {-1, -2, 0, 0, 'a', 0, 0, 0}).err()).contains("UTF-32");
     assertThat(build(new byte[] {-3, '7', 'z', 'X', 'Z', 0, 0}).err()).contains("xz -dc");
     assertThat(refusal("BZh91AY&SY")).contains("bzip2 -dc");
+    assertThat(refusal("BZh11AY&SY")).contains("bzip2 -dc");
     assertThat(refusal("PK\3\4", "--column=a")).contains("spreadsheet");
     assertThat(piping("PK\3\4\n", "dedup").out()).isEqualTo("PK\3\4\n");
   }
@@ -142,6 +148,8 @@ class InputTest {
         "Name,,\nid,name,\n1,ant\n2,ému🐦,\n3,,\n",
         "sep=;\nid;name\n1;ant\nid;name\n2;ému🐦\n",
         "id, name\n1, ant\n2, \"ému🐦\"\n",
+        "id,name\n1,ant,\n2,ému🐦,\n",
+        "\uFEFF\"id\",name\n1,ant\n\uFEFF\"id\",name\n2,ému🐦\n",
         "name\nant\nému🐦\n"
       })
   void tablesAsPeopleSaveThemGiveTheSameKeys(String table) throws IOException {
@@ -160,6 +168,8 @@ class InputTest {
   void aDoubtfulRowIsNeverAKey() {
     assertThat(refusal("a,b\n\"1\n\",2\n3\n", "--column=a")).contains("line 4", "1 field");
     assertThat(refusal("a,b\nDoe, J,2\n", "--column=b")).contains("line 2", "3 fields");
+    assertThat(refusal("a,b,c\n1,2,3\nDoe, J,2,\n", "--column=b")).contains("line 3", "4 fields");
+    assertThat(refusal("a,b,c\nDoe, J,2,\n1,2,3\n", "--column=b")).contains("line 2 has 4");
     assertThat(refusal("a,b\n1,\"2\n3,4\n", "--column=b")).contains("line 2", "quoted");
     assertThat(refusal("a,b\n1,2\n", "--column=c")).contains("'c'", "a, b");
     assertThat(refusal("a,a\n1,2\n", "--column=a")).contains("both named");
