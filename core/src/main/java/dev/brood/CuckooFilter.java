@@ -103,12 +103,12 @@ public final class CuckooFilter implements Filter {
 
   @Override
   public void addHash(long hash) {
-    requireRoom(hashes.add(hash, false));
+    requireRoom(hashes.add(hash));
   }
 
   @Override
   public boolean tryAddHash(long hash) {
-    boolean stored = hashes.add(hash, false) == Outcome.STORED;
+    boolean stored = hashes.add(hash) == Outcome.STORED;
     if (!stored) {
       refusedAdds.increment();
     }
@@ -117,7 +117,7 @@ public final class CuckooFilter implements Filter {
 
   @Override
   public boolean addIfAbsentHash(long hash) {
-    return !hashes.contains(hash) && requireRoom(hashes.add(hash, true)) == Outcome.STORED;
+    return requireRoom(hashes.addIfAbsent(hash)) == Outcome.STORED;
   }
 
   /**

@@ -28,7 +28,7 @@ class LinearizabilityTest {
   /** Lincheck cannot follow a VarHandle over bytes; it switches threads around these instead. */
   private static final ManagedStrategyGuarantee WORD_ACCESS =
       ManagedStrategyGuaranteeKt.forClasses("dev.brood.internal.table.Table")
-          .methods("word", "put")
+          .methods("word", "put", "setBits")
           .treatAsAtomic();
 
   /** Leaves far fewer interleavings, for scenarios that are about tiers and locks. */

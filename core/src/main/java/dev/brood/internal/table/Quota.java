@@ -32,6 +32,12 @@ public final class Quota {
     }
   }
 
+  /** As {@link #tryTake}, but also gives up at any rival or reservation. */
+  boolean tryTakeAtOnce() {
+    long before = state.get();
+    return before < capacity && state.weakCompareAndSetVolatile(before, before + 1);
+  }
+
   public void release(long count) {
     state.addAndGet(-count);
   }

@@ -191,6 +191,31 @@ public final class Table extends Geometry {
     }
   }
 
+  /**
+   * {@link #insertIfNew} in the fewest instructions, for an untagged table that {@link #isDirect}.
+   * It moves no entry, and may return false, with nothing changed, even though there is room.
+   */
+  public boolean insertDirectly(long hash, Quota quota) {
+    int first = directWindow(hash);
+    long fingerprint = directFingerprint(hash);
+    int bitA = first * slotBits;
+    int bitB = secondWindow(first, fingerprint) * slotBits;
+    long a = bitsFrom(bitA);
+    long b = bitsFrom(bitB);
+    long emptyA = emptySlots(a);
+    long emptyB = emptySlots(b);
+    if ((emptyA | emptyB) == 0 || matches(a, b, fingerprint) || !quota.tryTakeAtOnce()) {
+      return false;
+    }
+    long inSecond = (emptyA - 1) >> 63;
+    int toSlot = Long.numberOfTrailingZeros(emptyA | (emptyB & inSecond)) + 1 - slotBits;
+    long entry = fingerprint << 2 | (inSecond & SECOND) | -toSlot >>> 31;
+    beginWrite();
+    setBits(bitA + ((bitB - bitA) & (int) inSecond), entry << toSlot);
+    endInsert();
+    return true;
+  }
+
   /** Takes the lowest empty slot of the first window that has one, without a branch on which. */
   private int insert(int first, int second, long fingerprint, int tag, long emptyA, long emptyB) {
     if ((emptyA | emptyB) == 0) {
@@ -299,6 +324,10 @@ public final class Table extends Geometry {
     if (isTagged()) {
       setTag(slot, tag);
     }
+  }
+
+  private void setBits(int bit, long bits) {
+    WORD.set(packed, bit >>> 3, (long) WORD.get(packed, bit >>> 3) | bits << (bit & 7));
   }
 
   long version() {

@@ -21,9 +21,13 @@ public class WriteLock {
   private volatile int held;
 
   public final void lock() {
-    while (!HELD.compareAndSet(this, 0, 1)) {
+    while (!tryLock()) {
       awaitUnlocked();
     }
+  }
+
+  public final boolean tryLock() {
+    return HELD.compareAndSet(this, 0, 1);
   }
 
   public final void unlock() {

@@ -40,7 +40,7 @@ public final class BulkAdder {
     while (done < count && outcome == Outcome.STORED) {
       int shards = set.tiers().newest.shards.length;
       if (count - done < 32L * shards) {
-        outcome = set.add(hashes.applyAsLong(done), false);
+        outcome = set.add(hashes.applyAsLong(done));
         done += outcome == Outcome.STORED ? 1 : 0;
         continue;
       }
@@ -96,7 +96,7 @@ public final class BulkAdder {
 
   private Outcome addRest(int shard) {
     for (; stored[shard] < lengths[shard]; stored[shard]++) {
-      Outcome outcome = set.add(buckets[shard][stored[shard]], false);
+      Outcome outcome = set.add(buckets[shard][stored[shard]]);
       if (outcome != Outcome.STORED) {
         return outcome;
       }

@@ -52,6 +52,12 @@ final class Shard extends WriteLock {
     return addIfPlain(hash, tier.quota) ? Outcome.STORED : addSlowly(hash, onlyIfAbsent);
   }
 
+  /** Stores a new value in a free slot of a table that is as it was made, or changes nothing. */
+  boolean addDirectly(long hash) {
+    Table table = table();
+    return table.isDirect() && table.insertDirectly(hash, tier.quota) && counted(0);
+  }
+
   /** The usual add: a new value, and room for it. Otherwise changes nothing. */
   boolean addIfPlain(long hash, @Nullable Quota quota) {
     Table table = table();

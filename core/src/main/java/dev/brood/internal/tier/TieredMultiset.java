@@ -4,6 +4,7 @@ import dev.brood.internal.table.KickCounts;
 import dev.brood.internal.table.OutOfLine;
 import dev.brood.internal.table.Table;
 import java.util.Arrays;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * thread enters while it holds a shard.
  */
 public final class TieredMultiset {
+  @SuppressWarnings("UnnecessaryLambda") // One made at each call would allocate.
+  private final LongFunction<Outcome> generalAdd = hash -> addToAnyTier(hash, false);
+
   private volatile Tiers tiers;
 
   /** The tables, while there is one tier; it saves lookups three dependent loads. */
@@ -67,7 +71,29 @@ public final class TieredMultiset {
     return BatchLookup.run(tiers, hashes, from, count, answers, at);
   }
 
-  public Outcome add(long hash, boolean onlyIfAbsent) {
+  public Outcome add(long hash) {
+    return addDirectly(hash) ? Outcome.STORED : OutOfLine.apply(generalAdd, hash);
+  }
+
+  public Outcome addIfAbsent(long hash) {
+    return contains(hash) ? Outcome.PRESENT : addToAnyTier(hash, true);
+  }
+
+  /** Short enough that the next add's cache misses overlap this one's: a fifth faster at 50M. */
+  private boolean addDirectly(long hash) {
+    Tiers current = tiers;
+    Shard gate = current.newest.shardOf(hash);
+    if (current.open.length > 1 || !gate.tryLock()) {
+      return false;
+    }
+    try {
+      return current == tiers && gate.addDirectly(hash);
+    } finally {
+      gate.unlock();
+    }
+  }
+
+  private Outcome addToAnyTier(long hash, boolean onlyIfAbsent) {
     while (true) {
       Tiers current = lockGate(hash);
       Shard gate = current.newest.shardOf(hash);

@@ -9,7 +9,7 @@ import java.util.function.LongPredicate;
 /** The tiers that a filter has open, oldest first. Opening or dropping one makes a new object. */
 final class Tiers implements LongPredicate {
   /** The filter's own objects: its hasher, plan, counters and this. */
-  private static final int FIXED_BYTES = 1216;
+  private static final int FIXED_BYTES = 1232;
 
   final Plan plan;
   final ByteBudget budget;
