@@ -50,6 +50,40 @@ class BatchTest {
     assertThat(found).isEqualTo(LongStream.of(keys).filter(filter::mightContain).count());
   }
 
+  /** Few keys, many keys and a grown filter each take a path of their own. */
+  @ParameterizedTest
+  @CsvSource({"1000, 5", "1000, 2000", "10, 2000", "600000, 9"})
+  void aReusedArrayKeepsNoOldAnswer(int estimate, int count) {
+    CuckooFilter filter = fill(seeded(1e-6).expectedKeys(estimate).build(), 0, 1_000);
+    boolean[] answers = new boolean[count];
+    Arrays.fill(answers, true);
+
+    assertThat(filter.mightContainEach(LongStream.range(-3, count - 3).toArray(), answers))
+        .isEqualTo(Math.min(1_000, count - 3));
+    assertThat(answers).startsWith(false, false, false, true);
+  }
+
+  @Test
+  void aBatchOfRepeatsJoinsTheFirstCopiesInAnOlderTier() {
+    CuckooFilter filter = fill(seeded(1e-6).expectedKeys(20_000).build(), 0, 21_000);
+    double rate = filter.expectedFalsePositiveRate();
+
+    filter.addAll(LongStream.range(0, 21_000).toArray());
+
+    assertThat(filter.size()).isEqualTo(42_000);
+    assertThat(filter.expectedFalsePositiveRate()).isEqualTo(rate);
+  }
+
+  @Test
+  void aBucketFilterChecksTheRangeBeforeItAnswers() {
+    Filter filter = BucketCuckooFilter.builder().buckets(8).build();
+    boolean[] answers = {true, true, true};
+
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(() -> filter.mightContainEachHash(new long[2], 0, 3, answers, 0));
+    assertThat(answers).containsOnly(true);
+  }
+
   @Test
   void textAndByteBatchesAreTheSameKeys() {
     String[] texts = IntStream.range(0, 1_500).mapToObj(i -> "clé " + i).toArray(String[]::new);

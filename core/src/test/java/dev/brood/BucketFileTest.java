@@ -12,6 +12,7 @@ import dev.brood.internal.file.Fields;
 import dev.brood.internal.file.Header;
 import dev.brood.internal.file.Kind;
 import dev.brood.testing.ChildJvm;
+import dev.brood.testing.Filters;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -90,6 +91,13 @@ class BucketFileTest {
     out.section(ones);
     out.finish();
     assertThatIOException().isThrownBy(() -> read(file.toByteArray())).withMessageContaining(cause);
+  }
+
+  @Test
+  void anotherLayoutIsRefusedByName() throws IOException {
+    byte[] windows = Filters.bytesOf(CuckooFilter.create(10, 0.01));
+
+    assertThatIOException().isThrownBy(() -> read(windows)).withMessageContaining("file holds");
   }
 
   @Test

@@ -9,6 +9,7 @@ import static dev.brood.testing.Filters.read;
 import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.brood.testing.Rates;
 import java.io.IOException;
@@ -45,6 +46,13 @@ class GrowthTest {
           .as("from %d", estimate)
           .isGreaterThan(Math.max(10_000_000_000L, 100_000 * estimate));
     }
+  }
+
+  /** The figures are the manual's. */
+  @ParameterizedTest
+  @CsvSource({"0.001, 2.2e12", "1e-6, 3.5e11", "1e-9, 8.5e8", "1e-12, 2.4e6"})
+  void withNoEstimateTheHashServesSoManyKeys(double rate, double keys) {
+    assertThat((double) seeded(rate).build().maximumKeys()).isCloseTo(keys, withinPercentage(5));
   }
 
   @Test

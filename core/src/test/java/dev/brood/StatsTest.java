@@ -5,6 +5,7 @@ import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.brood.internal.table.KickCounts;
 import org.junit.jupiter.api.Test;
 
 class StatsTest {
@@ -76,6 +77,12 @@ class StatsTest {
     FilterStats full = fill(filter, 5_000, 50_000).stats();
     assertThat(full.meanKicks()).isBetween(0.05, 1.0);
     assertThat(full.p99Kicks()).isBetween(1, full.longestKicks() - 1);
+  }
+
+  @Test
+  void aHistogramOfKicksGivesItsMeanP99AndLongest() {
+    assertThat(KickCounts.of(new long[] {900, 80, 15, 0, 5, 0, 0}))
+        .isEqualTo(new KickCounts(0.13, 2, 4));
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -90,12 +91,21 @@ class ExactSetFileTest {
     assertThatIOException()
         .isThrownBy(() -> read(twoZeros(2, 3)))
         .withMessageContaining("bucket size");
+    assertThatIOException()
+        .isThrownBy(() -> read(twoZeros(2, 8, 1)))
+        .withMessageContaining("after its last field");
   }
 
   private static byte[] twoZeros(long claimedSize, int bucketSize) throws IOException {
+    return twoZeros(claimedSize, bucketSize, 0);
+  }
+
+  private static byte[] twoZeros(long claimedSize, int bucketSize, int spareBytes)
+      throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ContainerWriter writer = new ContainerWriter(out, new Header(Kind.EXACT_SET, 0, 1));
-    writer.section(Fields.allocate(20).putLong(claimedSize).putInt(2).putInt(bucketSize).putInt(9));
+    ByteBuffer options = Fields.allocate(20 + spareBytes).putLong(claimedSize);
+    writer.section(options.putInt(2).putInt(bucketSize).putInt(9).put(new byte[spareBytes]));
     writer.section(new byte[32]);
     writer.finish();
     return out.toByteArray();

@@ -56,6 +56,28 @@ class GuardRebuildTest extends GuardFixture {
   }
 
   @Test
+  void aWriteAroundTheGuardSeenDuringTheScanStopsRemovesInTheNewFilterToo() throws SQLException {
+    long around = absentKey(KEYS, false);
+    store.afterScanning =
+        key -> {
+          if (key == KEYS - 1) {
+            store.insert(around, "around");
+            guard.put(around, "through");
+          }
+        };
+    guard.rebuild();
+    long before = copies();
+
+    assertThat(guard.delete(0L)).isTrue();
+    assertThat(copies()).isEqualTo(before);
+  }
+
+  @Test
+  void aStoreWithNoCountOfItsOwnIsCountedByAScan() throws SQLException {
+    assertThat(store.countByScan()).isEqualTo(KEYS);
+  }
+
+  @Test
   void churnOnOneKeyDuringTheScanPilesUpNoCopies() throws SQLException {
     store.afterScanning =
         key -> {

@@ -91,6 +91,10 @@ final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable
     return Long.parseLong(query("SELECT COUNT(*) FROM item").get(0));
   }
 
+  long countByScan() throws SQLException {
+    return Store.super.count();
+  }
+
   @Override
   public void close() {
     pool.dispose();

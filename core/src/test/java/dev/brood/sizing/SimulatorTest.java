@@ -63,6 +63,16 @@ class SimulatorTest {
     Simulation exact = Simulator.ofExactSets(seed -> sets.seed(seed).build()).run(3, 1000);
     assertThat(exact.loads().getAverage()).isBetween(0.88, 0.92);
     assertThat(exact.measuredRate()).isZero();
+    assertThat(exact.kickChains().get(0).meanKicks()).isZero();
+    assertThat(exact.kickChains().get(79).meanKicks()).isBetween(0.5, 10.0);
+  }
+
+  @Test
+  void theErrorOfARateIsThatOfAllProbesTogether() {
+    Simulation.Fill fill = new Simulation.Fill(1, 10, 0.5, 200, 40, 0.2);
+
+    assertThat(new Simulation(20, 20, List.of(fill, fill), List.of()).rateError())
+        .isCloseTo(0.02, within(1e-12));
   }
 
   @Test

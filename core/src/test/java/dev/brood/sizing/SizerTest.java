@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.brood.BucketCuckooFilter;
 import dev.brood.CuckooFilter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +56,36 @@ class SizerTest {
     assertThat(bytes(rows, Structure.BUCKETS_POWER_OF_TWO))
         .isEqualTo(buckets.powerOfTwo().build().sizeInBytes());
     assertThat(rows.estimates()).allMatch(row -> row.deliveredRate() <= rate);
+  }
+
+  /** Graf and Lemire's slack at 10,000 keys: 1.25 slots a key 3-wise, and 1.21 4-wise. */
+  @ParameterizedTest
+  @CsvSource({"BINARY_FUSE_3, 0.8", "BINARY_FUSE_4, 0.826"})
+  void smallFuseFiltersNeedMoreSlack(Structure structure, double load) {
+    assertThat(Sizer.memoryFor(10_000, 0.001).get(structure).orElseThrow().load())
+        .isCloseTo(load, within(0.001));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BROOD, true, true, true",
+    "COUNTING_BLOOM, true, true, false",
+    "BLOOM, true, false, false",
+    "XOR, false, false, false"
+  })
+  void saysWhatEachCanDo(Structure structure, boolean add, boolean remove, boolean grow) {
+    assertThat(List.of(structure.canAdd(), structure.canRemove(), structure.canGrow()))
+        .containsExactly(add, remove, grow);
+  }
+
+  @Test
+  void adviceGivesTheSavingOfTheBetterChoice() {
+    Comparison rows = Sizer.memoryFor(50_000_000, 0.1);
+    long brood = bytes(rows, Structure.BROOD);
+    long saving = 100 * (brood - bytes(rows, Structure.BLOOM)) / brood;
+
+    assertThat(rows.advice())
+        .anySatisfy(line -> assertThat(line).contains("'Bloom'", " " + saving + "%"));
   }
 
   @Test

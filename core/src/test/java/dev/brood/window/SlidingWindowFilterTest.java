@@ -183,7 +183,7 @@ class SlidingWindowFilterTest {
     SlidingWindowFilter filter = seeded(1e-15).window(SECOND).clock(clock).build();
     assertThatThrownBy(() -> offer(filter, 0, 100_000))
         .isInstanceOf(FilterFullException.class)
-        .hasMessageContaining("until keys expire");
+        .hasMessageContainingAll("until keys expire", "keys at its rate");
     assertFinds(filter, 0, filter.size());
     assertThat(filter.expectedFalsePositiveRate()).isLessThanOrEqualTo(1e-15);
     assertThat(filter.stats().refusedAdds()).isOne();
@@ -204,6 +204,20 @@ class SlidingWindowFilterTest {
     assertThat(stats.falsePositiveRate()).isEqualTo(EXACT);
     assertThat(stats.meanKicks()).isPositive();
     assertThat(stats.p99Kicks()).isBetween(1, stats.longestKicks());
+  }
+
+  @Test
+  void statsAddUpOverTheStripesOfALargeWindow() {
+    SlidingWindowFilter filter = seeded(0.001).window(1_000_000).build();
+    long stored = offer(filter, 0, 1_000_000).length;
+    FilterStats stats = filter.stats();
+    assertThat(stats.keys()).isEqualTo(stored);
+    assertThat(stats.bytes()).isBetween(2_000_000L, 2_750_000L);
+    assertThat(stats.occupancy()).isBetween(0.7, 0.95);
+    assertThat(stats.tiers()).isOne();
+    int probes = 1_000_000;
+    long found = LongStream.range(-probes, 0).filter(filter::mightContain).count();
+    Rates.assertNear(found, probes, stats.expectedFalsePositiveRate());
   }
 
   @Test
