@@ -29,6 +29,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tests tagged "large" need gigabytes or minutes; -Plarge runs them too. -->
     <excludedGroups>large</excludedGroups>
+    <formatter.version>1.28.0</formatter.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -176,7 +177,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -254,6 +255,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- No one version of the formatter runs on both 17 and 25. -->
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
     <profile>
       <id>large</id>
