@@ -58,7 +58,7 @@ final class Shard extends WriteLock {
     return table.isDirect() && table.insertDirectly(hash, tier.quota) && counted(0);
   }
 
-  /** The usual add: a new value, and room for it. Otherwise changes nothing. */
+  /** Stores a new value if there is room, moving entries if need be, or changes nothing. */
   boolean addIfPlain(long hash, @Nullable Quota quota) {
     Table table = table();
     return !tier.resizer.isCrowded(table) && counted(table.insertIfNew(hash, quota));

@@ -79,7 +79,7 @@ public final class TieredMultiset {
     return contains(hash) ? Outcome.PRESENT : addToAnyTier(hash, true);
   }
 
-  /** Short enough that the next add's cache misses overlap this one's: a fifth faster at 50M. */
+  /** So short that the next add's cache misses can overlap its own: up to 20% faster at 50M. */
   private boolean addDirectly(long hash) {
     Tiers current = tiers;
     Shard gate = current.newest.shardOf(hash);
