@@ -129,6 +129,38 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
   boolean addIfAbsentHash(long hash);
 
   /**
+   * Does what {@link #addIfAbsent(long)} on each key in order would do, but faster. {@code
+   * stored[i]} becomes the answer for {@code keys[i]}.
+   *
+   * @return how many keys were stored
+   * @throws IllegalArgumentException if {@code stored} is shorter than {@code keys}
+   * @throws FilterFullException at the first new key that has no room. The keys before it have been
+   *     handled; the answers from it on are false.
+   */
+  default int addIfAbsentEach(long[] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /** As {@link #addIfAbsentEach(long[], boolean[])}, for texts. */
+  default int addIfAbsentEach(CharSequence[] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /** As {@link #addIfAbsentEach(long[], boolean[])}, for byte keys. */
+  default int addIfAbsentEach(byte[][] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /**
+   * As {@link #addIfAbsentEach(long[], boolean[])}, for {@code count} hashes from {@link
+   * #hasher()}.
+   */
+  default int addIfAbsentEachHash(
+      long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
+    return Batches.write(this, this::addIfAbsentHash, hashes, offset, count, stored, storedOffset);
+  }
+
+  /**
    * Takes away one copy of the key. <b>Remove only a key that was stored</b>, and no more often
    * than it was stored: any other key may match a stored one's entry, and taking that hides the
    * stored key. True does not prove that the key was stored; false proves that it was not.
@@ -159,6 +191,33 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #remove(long)}, for a hash from {@link #hasher()}. */
   boolean removeHash(long hash);
+
+  /**
+   * Does what {@link #remove(long)} on each key in order would do, but faster. {@code removed[i]}
+   * becomes the answer for {@code keys[i]}.
+   *
+   * @return how many copies were removed
+   * @throws IllegalArgumentException if {@code removed} is shorter than {@code keys}
+   */
+  default int removeEach(long[] keys, boolean[] removed) {
+    return Batches.run(this, this::removeEachHash, keys, removed);
+  }
+
+  /** As {@link #removeEach(long[], boolean[])}, for texts. */
+  default int removeEach(CharSequence[] keys, boolean[] removed) {
+    return Batches.run(this, this::removeEachHash, keys, removed);
+  }
+
+  /** As {@link #removeEach(long[], boolean[])}, for byte keys. */
+  default int removeEach(byte[][] keys, boolean[] removed) {
+    return Batches.run(this, this::removeEachHash, keys, removed);
+  }
+
+  /** As {@link #removeEach(long[], boolean[])}, for {@code count} hashes from {@link #hasher()}. */
+  default int removeEachHash(
+      long[] hashes, int offset, int count, boolean[] removed, int removedOffset) {
+    return Batches.write(this, this::removeHash, hashes, offset, count, removed, removedOffset);
+  }
 
   /** How many copies of the key are stored: never too few, and too many at the filter's rate. */
   default long count(long key) {

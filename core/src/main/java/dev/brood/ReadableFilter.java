@@ -78,17 +78,17 @@ public interface ReadableFilter {
    * @throws IllegalArgumentException if {@code answers} is shorter than {@code keys}
    */
   default int mightContainEach(long[] keys, boolean[] answers) {
-    return Batches.lookUp(this, keys, answers);
+    return Batches.run(this, this::mightContainEachHash, keys, answers);
   }
 
   /** As {@link #mightContainEach(long[], boolean[])}, for texts. */
   default int mightContainEach(CharSequence[] keys, boolean[] answers) {
-    return Batches.lookUp(this, keys, answers);
+    return Batches.run(this, this::mightContainEachHash, keys, answers);
   }
 
   /** As {@link #mightContainEach(long[], boolean[])}, for byte keys. */
   default int mightContainEach(byte[][] keys, boolean[] answers) {
-    return Batches.lookUp(this, keys, answers);
+    return Batches.run(this, this::mightContainEachHash, keys, answers);
   }
 
   /**

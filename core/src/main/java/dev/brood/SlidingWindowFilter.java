@@ -143,11 +143,69 @@ public final class SlidingWindowFilter implements ReadableFilter {
 
   /** As {@link #addIfAbsent(long)}, for a hash from {@link #hasher()}. */
   public boolean addIfAbsentHash(long hash) {
-    if (usesEventTime() && !hashes.hasTime()) {
-      throw new IllegalStateException(
-          "the window has no time yet: give the key a timestamp, or call advanceTo first");
-    }
+    requireTime();
     return isNew(hashes.add(hash));
+  }
+
+  /**
+   * Does what {@link #addIfAbsent(long)} on each key in order would do, but faster. {@code
+   * stored[i]} becomes the answer for {@code keys[i]}.
+   *
+   * @return how many keys were stored
+   * @throws IllegalArgumentException if {@code stored} is shorter than {@code keys}
+   * @throws FilterFullException at the first new key that has no room. The keys before it have been
+   *     handled; the answers from it on are false.
+   */
+  public int addIfAbsentEach(long[] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /** As {@link #addIfAbsentEach(long[], boolean[])}, for texts. */
+  public int addIfAbsentEach(CharSequence[] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /** As {@link #addIfAbsentEach(long[], boolean[])}, for byte keys. */
+  public int addIfAbsentEach(byte[][] keys, boolean[] stored) {
+    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+  }
+
+  /**
+   * As {@link #addIfAbsentEach(long[], boolean[])}, for {@code count} hashes from {@link
+   * #hasher()}.
+   */
+  public int addIfAbsentEachHash(
+      long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
+    return Batches.write(this, this::addIfAbsentHash, hashes, offset, count, stored, storedOffset);
+  }
+
+  /**
+   * Stores the key as of now, so that it is found for a whole window whatever was there before. In
+   * a count window each call counts as a store.
+   *
+   * @return true if the key was certainly not in the window, as from {@link #addIfAbsent(long)}
+   * @throws FilterFullException if a time window holds all that a 64-bit hash serves at its rate
+   * @throws IllegalStateException if an event-time window has not been {@linkplain #advanceTo told}
+   *     the time
+   */
+  public boolean add(long key) {
+    return addHash(hasher.hash(key));
+  }
+
+  /** As {@link #add(long)}, for a text. */
+  public boolean add(CharSequence key) {
+    return addHash(hasher.hash(key));
+  }
+
+  /** As {@link #add(long)}, for bytes. */
+  public boolean add(byte[] key) {
+    return addHash(hasher.hash(key));
+  }
+
+  /** As {@link #add(long)}, for a hash from {@link #hasher()}. */
+  public boolean addHash(long hash) {
+    requireTime();
+    return isNew(hashes.renew(hash));
   }
 
   /**
@@ -289,6 +347,13 @@ public final class SlidingWindowFilter implements ReadableFilter {
         windowDuration().map(Duration::toString).orElse(hashes.span().ticks() + " keys");
     return "SlidingWindowFilter[window=%s, keys=%s, bytes=%s, rate=%s]"
         .formatted(window, size(), sizeInBytes(), falsePositiveRate());
+  }
+
+  private void requireTime() {
+    if (usesEventTime() && !hashes.hasTime()) {
+      throw new IllegalStateException(
+          "the window has no time yet: give the key a timestamp, or call advanceTo first");
+    }
   }
 
   private boolean isNew(Outcome outcome) {

@@ -84,12 +84,16 @@ public final class WindowedSet {
 
   /** Stores the hash as of now, or says that it is {@link Outcome#PRESENT}. */
   public Outcome add(long hash) {
-    return addInEpoch(hash, Span.NEVER);
+    return addInEpoch(hash, Span.NEVER, span.renews());
+  }
+
+  public Outcome renew(long hash) {
+    return addInEpoch(hash, Span.NEVER, true);
   }
 
   /** As {@link #add(long)}, but as of a time, if that is later than now. */
   public Outcome add(long hash, long millis) {
-    return addInEpoch(hash, epochOf(millis));
+    return addInEpoch(hash, epochOf(millis), span.renews());
   }
 
   /** Moves a time window on, and never back. */
@@ -146,8 +150,8 @@ public final class WindowedSet {
     return oldest.get();
   }
 
-  private Outcome addInEpoch(long hash, long earliest) {
-    if (span.renews()) {
+  private Outcome addInEpoch(long hash, long earliest, boolean renews) {
+    if (renews) {
       oldestNow();
     } else if (contains(hash)) {
       return Outcome.PRESENT;
@@ -157,7 +161,7 @@ public final class WindowedSet {
     try {
       long first = oldest.get();
       boolean present = stripe.holds(hash, first);
-      if (present && !span.renews()) {
+      if (present && !renews) {
         return Outcome.PRESENT;
       }
       long epoch = Math.max(earliest, first + keptEpochs);
