@@ -1,12 +1,13 @@
 package dev.brood.server;
 
-import dev.brood.server.command.Counters;
-import dev.brood.server.command.Engine;
-import dev.brood.server.command.Policy;
+import dev.brood.server.command.Commands;
 import dev.brood.server.disk.DiskStorage;
 import dev.brood.server.net.Clients;
 import dev.brood.server.net.Connection;
 import dev.brood.server.net.MetricsEndpoint;
+import dev.brood.server.session.Counters;
+import dev.brood.server.session.Engine;
+import dev.brood.server.session.Policy;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Storage;
 import io.netty.bootstrap.ServerBootstrap;
@@ -64,6 +65,7 @@ public final class BroodServer implements Closeable {
                 clients,
                 options.notices);
     engine = new Engine(keyspace, storage, policy, counters, loop, workers);
+    Commands.register(engine);
   }
 
   /**

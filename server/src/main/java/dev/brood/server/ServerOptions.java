@@ -2,9 +2,9 @@ package dev.brood.server;
 
 import dev.brood.CuckooFilter;
 import dev.brood.FilterBuilder;
-import dev.brood.server.command.Limits;
-import dev.brood.server.command.Password;
-import dev.brood.server.command.Policy;
+import dev.brood.server.session.Limits;
+import dev.brood.server.session.Password;
+import dev.brood.server.session.Policy;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;

@@ -1,2 +1,2 @@
-/** Internal: the commands, and the state that a client has between them. */
+/** Internal: the commands, in one package for each job. */
 package dev.brood.server.command;

@@ -1,8 +1,8 @@
 package dev.brood.server.net;
 
-import dev.brood.server.command.Counters;
-import dev.brood.server.command.Limits;
 import dev.brood.server.disk.CommitListener;
+import dev.brood.server.session.Counters;
+import dev.brood.server.session.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package dev.brood.server.net;
 
-import dev.brood.server.command.Engine;
-import dev.brood.server.command.Limits;
-import dev.brood.server.command.Session;
 import dev.brood.server.resp.ProtocolException;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
 import dev.brood.server.resp.RequestParser;
+import dev.brood.server.session.Engine;
+import dev.brood.server.session.Limits;
+import dev.brood.server.session.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;

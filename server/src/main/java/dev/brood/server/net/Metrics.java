@@ -1,6 +1,6 @@
 package dev.brood.server.net;
 
-import dev.brood.server.command.Engine;
+import dev.brood.server.session.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;

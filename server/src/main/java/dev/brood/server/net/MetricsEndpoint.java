@@ -2,7 +2,7 @@ package dev.brood.server.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.brood.server.command.Engine;
+import dev.brood.server.session.Engine;
 import dev.brood.server.store.Storage;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

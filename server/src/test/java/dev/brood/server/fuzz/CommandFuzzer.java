@@ -2,15 +2,16 @@ package dev.brood.server.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.brood.server.command.Counters;
-import dev.brood.server.command.Engine;
-import dev.brood.server.command.Limits;
-import dev.brood.server.command.Policy;
-import dev.brood.server.command.Session;
+import dev.brood.server.command.Commands;
 import dev.brood.server.resp.ProtocolException;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
 import dev.brood.server.resp.RequestParser;
+import dev.brood.server.session.Counters;
+import dev.brood.server.session.Engine;
+import dev.brood.server.session.Limits;
+import dev.brood.server.session.Policy;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Storage;
 import io.netty.buffer.ByteBuf;
@@ -32,6 +33,7 @@ public final class CommandFuzzer implements Session.Link {
     Engine engine =
         new Engine(
             new Keyspace(), Storage.NONE, POLICY, new Counters(), Runnable::run, Runnable::run);
+    Commands.register(engine);
     Replies replies = new Replies(UnpooledByteBufAllocator.DEFAULT);
     CommandFuzzer link = new CommandFuzzer();
     Session session = new Session(engine, replies, link);

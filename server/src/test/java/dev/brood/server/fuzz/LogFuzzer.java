@@ -2,10 +2,10 @@ package dev.brood.server.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.brood.server.command.Counters;
-import dev.brood.server.command.Limits;
 import dev.brood.server.disk.DiskStorage;
 import dev.brood.server.net.Clients;
+import dev.brood.server.session.Counters;
+import dev.brood.server.session.Limits;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.testing.GoldenDirectory;
 import java.io.File;

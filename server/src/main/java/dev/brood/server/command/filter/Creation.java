@@ -1,8 +1,10 @@
-package dev.brood.server.command;
+package dev.brood.server.command.filter;
 
 import dev.brood.CuckooFilter;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Errors;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.NewFilter;
@@ -13,8 +15,6 @@ import java.util.Locale;
 
 /** Makes empty filters: CF.RESERVE, and an add to a missing key. */
 final class Creation {
-  static final String EXISTS = "ERR item exists";
-  static final String NO_MEMORY = "ERR Insufficient memory to create filter";
 
   private static final long MAX_CAPACITY = 1 << 30;
 
@@ -58,7 +58,7 @@ final class Creation {
    */
   static Entry createForAdd(Session session, Request request, long capacity) {
     if (!session.engine.policy.autoCreate()) {
-      throw new ErrorReply(ItemCommands.NOT_FOUND);
+      throw new ErrorReply(Errors.NOT_FOUND);
     }
     CuckooFilter.Builder builder =
         CuckooFilter.builder().falsePositiveRate(session.engine.policy.rate());
@@ -91,9 +91,9 @@ final class Creation {
 
   private static void requireVacant(Session session, Key key) {
     if (session.keyspace.find(key) != null) {
-      throw new ErrorReply(EXISTS);
+      throw new ErrorReply(Errors.EXISTS);
     }
-    session.engine.uploads.requireNone(key);
+    session.engine.requireNoUpload(key);
   }
 
   private static long requireMemory(Session session, Key key, CuckooFilter.Builder builder) {
@@ -104,7 +104,7 @@ final class Creation {
       throw new ErrorReply("ERR " + e.getMessage());
     }
     if (!session.engine.hasMemoryFor(bytes)) {
-      throw new ErrorReply(NO_MEMORY);
+      throw new ErrorReply(Errors.NO_MEMORY_TO_CREATE);
     }
     return bytes;
   }
@@ -113,7 +113,7 @@ final class Creation {
     try {
       return NewFilter.of(builder.build(), settings);
     } catch (OutOfMemoryError e) {
-      throw new ErrorReply(NO_MEMORY);
+      throw new ErrorReply(Errors.NO_MEMORY_TO_CREATE);
     }
   }
 

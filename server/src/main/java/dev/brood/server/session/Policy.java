@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import org.jspecify.annotations.Nullable;
 

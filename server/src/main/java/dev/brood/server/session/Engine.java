@@ -1,5 +1,7 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Storage;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.util.concurrent.Executor;
  * work on a whole filter goes to {@code workers}, and only its client waits.
  */
 public final class Engine {
+  public final CommandTable commands = new CommandTable();
   public final Keyspace keyspace;
   public final Storage storage;
   public final Policy policy;
@@ -19,14 +22,14 @@ public final class Engine {
 
   final Executor loop;
   final Executor workers;
-  final Lookups lookups = new Lookups();
-  final Dumps dumps = new Dumps();
-  final Uploads uploads = new Uploads();
-  final Set<Session> sessions = new LinkedHashSet<>();
-  final long startNanos = System.nanoTime();
+  public final Lookups lookups = new Lookups();
+  public final Transfers<Integer> dumps = new Transfers<>();
+  public final Transfers<Key> uploads = new Transfers<>();
+  public final Set<Session> sessions = new LinkedHashSet<>();
+  public final long startNanos = System.nanoTime();
 
   /** Promised to filters that workers are building. */
-  long promisedBytes;
+  public long promisedBytes;
 
   public Engine(
       Keyspace keyspace,
@@ -64,7 +67,14 @@ public final class Engine {
     storage.close();
   }
 
-  boolean hasMemoryFor(long bytes) {
+  /** A missing key would answer "certainly absent" for the items that are on their way. */
+  public void requireNoUpload(Key key) {
+    if (uploads.get(key) != null) {
+      throw new ErrorReply("ERR the filter is not fully loaded");
+    }
+  }
+
+  public boolean hasMemoryFor(long bytes) {
     return bytes <= policy.limits().memory() - keyspace.sizeInBytes() - promisedBytes;
   }
 }

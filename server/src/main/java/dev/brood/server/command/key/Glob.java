@@ -1,17 +1,17 @@
-package dev.brood.server.command;
+package dev.brood.server.command.key;
 
 import dev.brood.server.resp.ErrorReply;
 
 /** A Redis pattern over bytes: {@code *}, {@code ?}, {@code [^a-z]} and backslash escapes. */
-final class Glob {
-  static final Glob ANY = new Glob(new byte[] {'*'});
+public final class Glob {
+  public static final Glob ANY = new Glob(new byte[] {'*'});
 
   private static final int MAX_BYTES = 1024;
   private static final int MISMATCH = -1;
 
   private final byte[] pattern;
 
-  Glob(byte[] pattern) {
+  public Glob(byte[] pattern) {
     if (pattern.length > MAX_BYTES) {
       throw new ErrorReply("ERR the pattern is over the limit of " + MAX_BYTES + " bytes");
     }
@@ -19,7 +19,7 @@ final class Glob {
   }
 
   /** Goes back only to the last star, so no pattern takes exponential time. */
-  boolean matches(byte[] text) {
+  public boolean matches(byte[] text) {
     int at = 0;
     int afterStar = MISMATCH;
     int starEnd = 0;

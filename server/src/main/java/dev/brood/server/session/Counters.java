@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 /** What has happened since the start. Only the event loop reads and writes these. */
 public final class Counters {

@@ -1,6 +1,9 @@
-package dev.brood.server.command;
+package dev.brood.server.command.admin;
 
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Counters;
+import dev.brood.server.session.Engine;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Storage;
 import java.time.Duration;

@@ -1,20 +1,43 @@
-package dev.brood.server.command;
+package dev.brood.server.command.admin;
 
+import static dev.brood.server.session.Command.Kind.READ;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.brood.server.command.key.Glob;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Command;
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Engine;
+import dev.brood.server.session.Limits;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Settings;
 import dev.brood.server.store.Storage;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The commands with which tools and operators ask about the server. */
-final class ServerCommands {
+public final class ServerCommands {
   private ServerCommands() {}
+
+  public static void register(CommandTable table) {
+    table.add("info", -1, READ, 0, Info::report);
+    table.add("config", -2, READ, 0, ServerCommands::config);
+    table.add("command", -1, READ, 0, ServerCommands::command);
+    table.add("module", -2, READ, 0, ServerCommands::module);
+    for (String name : List.of("eval", "eval_ro", "evalsha", "evalsha_ro", "script")) {
+      table.add(name, -1, READ, 0, ServerCommands::refuseScript);
+    }
+    table.add("time", 1, READ, 0, ServerCommands::time);
+    table.add("save", 1, READ, 0, ServerCommands::save);
+    table.add("bgsave", -1, READ, 0, ServerCommands::saveInBackground);
+    table.add(
+        "lastsave", 1, READ, 0, (s, r) -> s.out.integer(s.engine.storage.status().lastSnapshot()));
+  }
 
   static void config(Session session, Request request) {
     if (request.is(1, "set")) {
@@ -41,20 +64,20 @@ final class ServerCommands {
   static void command(Session session, Request request) {
     Replies out = session.out;
     switch (request.count() == 1 ? "info" : request.word(1)) {
-      case "count" -> out.integer(CommandTable.all().size());
+      case "count" -> out.integer(session.engine.commands.all().size());
       case "docs" -> out.map(0);
       case "list" -> {
-        out.array(CommandTable.all().size());
-        CommandTable.all().forEach(command -> out.bulk(command.name()));
+        out.array(session.engine.commands.all().size());
+        session.engine.commands.all().forEach(command -> out.bulk(command.name()));
       }
       case "info" -> {
         if (request.count() <= 2) {
-          out.array(CommandTable.all().size());
-          CommandTable.all().forEach(command -> describe(out, command));
+          out.array(session.engine.commands.all().size());
+          session.engine.commands.all().forEach(command -> describe(out, command));
         } else {
           out.array(request.count() - 2);
           for (int at = 2; at < request.count(); at++) {
-            describe(out, CommandTable.named(request.word(at)));
+            describe(out, session.engine.commands.named(request.word(at)));
           }
         }
       }

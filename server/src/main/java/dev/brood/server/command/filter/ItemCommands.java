@@ -1,14 +1,14 @@
-package dev.brood.server.command;
+package dev.brood.server.command.filter;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Errors;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** The CF commands that add, look up and remove items. */
 final class ItemCommands {
-  static final String NO_MEMORY = "ERR Insufficient memory";
-  static final String NOT_FOUND = "ERR not found";
 
   private enum Added {
     STORED,
@@ -51,7 +51,7 @@ final class ItemCommands {
     }
     Added added = store(session, entry, hash(entry, request, 2), onlyIfAbsent);
     if (added == Added.FULL || added == Added.OUT_OF_MEMORY) {
-      throw new ErrorReply(added == Added.FULL ? "Filter is full" : NO_MEMORY);
+      throw new ErrorReply(added == Added.FULL ? "Filter is full" : Errors.NO_MEMORY);
     }
     session.out.flag(added == Added.STORED);
   }
@@ -73,7 +73,7 @@ final class ItemCommands {
       throw ErrorReply.arity(request.word(0));
     }
     Entry entry =
-        mayCreate ? session.findFilter(request) : session.requireFilter(request, NOT_FOUND);
+        mayCreate ? session.findFilter(request) : session.requireFilter(request, Errors.NOT_FOUND);
     if (entry == null) {
       entry = Creation.createForAdd(session, request, capacity);
     }

@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.store.Key;
@@ -9,29 +9,29 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The dumps or the loads under way, within limits on their number, size and idle time. */
-final class Transfers<I> {
+public final class Transfers<I> {
   private static final int MOST = 1024;
   private static final long IDLE_MILLIS = 10 * 60 * 1000;
 
   private final Map<I, Transfer> open = new HashMap<>();
 
   /** One filter file on its way. */
-  static final class Transfer {
-    final Key key;
-    final Spool spool;
-    long bytes;
-    long lastUsed;
+  public static final class Transfer {
+    public final Key key;
+    public final Spool spool;
+    public long bytes;
+    public long lastUsed;
 
     /** For a load: its first chunk's length, its last four bytes, and whether it has them all. */
-    int firstChunk;
+    public int firstChunk;
 
-    int tail;
-    boolean finishing;
+    public int tail;
+    public boolean finishing;
 
     /** For a dump: the clients that have begun it and not yet had its last chunk. */
-    int readers;
+    public int readers;
 
-    Transfer(Key key, Spool spool, long now) {
+    public Transfer(Key key, Spool spool, long now) {
       this.key = key;
       this.spool = spool;
       lastUsed = now;
@@ -39,23 +39,23 @@ final class Transfers<I> {
   }
 
   /** Refuses so many more bytes, or one more transfer, if that would pass a limit. */
-  void requireRoom(Engine engine, long bytes, boolean isNew) {
+  public void requireRoom(Engine engine, long bytes, boolean isNew) {
     long held = open.values().stream().mapToLong(transfer -> transfer.bytes).sum();
     if ((isNew && open.size() >= MOST) || (held + bytes) / 4 > engine.policy.limits().memory()) {
       throw new ErrorReply("ERR too many dumps or loads are under way; try again later");
     }
   }
 
-  @Nullable Transfer get(I id) {
+  public @Nullable Transfer get(I id) {
     return open.get(id);
   }
 
-  void put(I id, Transfer transfer) {
+  public void put(I id, Transfer transfer) {
     drop(id);
     open.put(id, transfer);
   }
 
-  boolean drop(I id) {
+  public boolean drop(I id) {
     Transfer transfer = open.remove(id);
     if (transfer != null) {
       transfer.spool.close();
@@ -63,7 +63,7 @@ final class Transfers<I> {
     return transfer != null;
   }
 
-  void dropIf(Predicate<Transfer> condition) {
+  public void dropIf(Predicate<Transfer> condition) {
     for (Map.Entry<I, Transfer> entry : Map.copyOf(open).entrySet()) {
       if (condition.test(entry.getValue())) {
         drop(entry.getKey());
@@ -71,7 +71,7 @@ final class Transfers<I> {
     }
   }
 
-  void dropIdle(long now) {
+  public void dropIdle(long now) {
     dropIf(transfer -> now - transfer.lastUsed > IDLE_MILLIS);
   }
 }

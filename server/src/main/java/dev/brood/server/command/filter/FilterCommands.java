@@ -1,9 +1,15 @@
-package dev.brood.server.command;
+package dev.brood.server.command.filter;
+
+import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.Kind.WRITE;
 
 import dev.brood.FilterStats;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Errors;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Settings;
@@ -13,11 +19,27 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The CF commands about a whole filter. */
-final class FilterCommands {
+public final class FilterCommands {
   private FilterCommands() {}
 
+  public static void register(CommandTable table) {
+    table.add("cf.exists", 3, READ, 1, ItemCommands::exists);
+    table.add("cf.mexists", -3, READ, 1, ItemCommands::existsEach);
+    table.add("cf.count", 3, READ, 1, ItemCommands::count);
+    table.add("cf.add", 3, WRITE, 1, (s, r) -> ItemCommands.add(s, r, false));
+    table.add("cf.addnx", 3, WRITE, 1, (s, r) -> ItemCommands.add(s, r, true));
+    table.add("cf.insert", -4, WRITE, 1, (s, r) -> ItemCommands.insert(s, r, false));
+    table.add("cf.insertnx", -4, WRITE, 1, (s, r) -> ItemCommands.insert(s, r, true));
+    table.add("cf.del", 3, WRITE, 1, ItemCommands::remove);
+    table.add("cf.reserve", -3, WRITE, 1, Creation::reserve);
+    table.add("cf.info", 2, READ, 1, FilterCommands::info);
+    table.add("cf.debug", 2, READ, 1, FilterCommands::debug);
+    table.add("cf.stats", 2, READ, 1, FilterCommands::stats);
+    table.add("cf.compact", -1, WRITE, 1, FilterCommands::compact);
+  }
+
   static void info(Session session, Request request) {
-    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    Entry entry = session.requireFilter(request, Errors.NOT_FOUND);
     FilterStats stats = entry.filter().stats();
     Settings settings = entry.settings();
     Replies out = session.out;
@@ -33,7 +55,7 @@ final class FilterCommands {
   }
 
   static void debug(Session session, Request request) {
-    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    Entry entry = session.requireFilter(request, Errors.NOT_FOUND);
     FilterStats stats = entry.filter().stats();
     Settings settings = entry.settings();
     session.out.bulk(
@@ -51,7 +73,7 @@ final class FilterCommands {
 
   /** What CF.INFO has no field for. */
   static void stats(Session session, Request request) {
-    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    Entry entry = session.requireFilter(request, Errors.NOT_FOUND);
     FilterStats stats = entry.filter().stats();
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("origin", entry.settings().origin().name().toLowerCase(Locale.ROOT));

@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import dev.brood.server.resp.Request;
 import java.io.IOException;
@@ -9,8 +9,8 @@ import java.io.IOException;
  * @param arity the count of words with the name; if negative, the least count
  * @param lastKey the place of its last key, the first being 1; 0 for no key, -1 for the last word
  */
-record Command(String name, int arity, Kind kind, int lastKey, Handler handler) {
-  enum Kind {
+public record Command(String name, int arity, Kind kind, int lastKey, Handler handler) {
+  public enum Kind {
     /** Changes no filter. */
     READ,
     /** May change a filter, so it needs room in the log. */
@@ -23,7 +23,7 @@ record Command(String name, int arity, Kind kind, int lastKey, Handler handler) 
 
   /** Writes exactly one reply, or throws, or hands over to {@link Session#offload}. */
   @FunctionalInterface
-  interface Handler {
+  public interface Handler {
     void run(Session session, Request request) throws IOException;
   }
 

@@ -1,9 +1,12 @@
-package dev.brood.server.command;
+package dev.brood.server.command.transfer;
 
 import dev.brood.CuckooFilter;
-import dev.brood.server.command.Transfers.Transfer;
+import dev.brood.server.command.key.ExpiryCommands;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Errors;
+import dev.brood.server.session.Session;
+import dev.brood.server.session.Transfers.Transfer;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import java.io.IOException;
@@ -25,50 +28,31 @@ final class Uploads {
   /** "BEND", with which a filter file ends. */
   private static final int END_MARK = 0x42454E44;
 
-  private final Transfers<Key> transfers = new Transfers<>();
-
   /** What a load does at its end, besides putting the filter under its key. */
   private record Options(boolean replaces, long deadline, String ifPresent, String ifDamaged) {}
 
-  /** A missing key would answer "certainly absent" for the items that are on their way. */
-  void requireNone(Key key) {
-    if (transfers.get(key) != null) {
-      throw new ErrorReply("ERR the filter is not fully loaded");
-    }
-  }
+  private Uploads() {}
 
-  boolean abort(Key key) {
-    return transfers.drop(key);
-  }
-
-  void abortAll(int database) {
-    transfers.dropIf(transfer -> transfer.key.database() == database);
-  }
-
-  void dropIdle(long now) {
-    transfers.dropIdle(now);
-  }
-
-  void loadChunk(Session session, Request request) throws IOException {
+  static void loadChunk(Session session, Request request) throws IOException {
     long position = request.integer(2, Position.INVALID);
     if (position == 0) {
       throw new ErrorReply(Position.INVALID);
     }
     Key key = session.key(request, 1);
     boolean present = session.keyspace.find(key) != null;
-    Transfer load = transfers.get(key);
+    Transfer load = session.engine.uploads.get(key);
     if (position == 1) {
       if (present) {
-        throw new ErrorReply(Creation.EXISTS);
+        throw new ErrorReply(Errors.EXISTS);
       }
       if (!startsFilterFile(request)) {
         throw new ErrorReply(
             request.length(3) == REDISBLOOM_HEADER_BYTES ? REDISBLOOM : "Invalid header");
       }
       load = begin(session, key, request);
-      transfers.put(key, load);
+      session.engine.uploads.put(key, load);
     } else if (load == null) {
-      throw new ErrorReply(present ? BAD_CHUNK : ItemCommands.NOT_FOUND);
+      throw new ErrorReply(present ? BAD_CHUNK : Errors.NOT_FOUND);
     } else if (load.finishing
         || position < 0
         || Position.sent(position) != load.bytes - load.firstChunk + request.length(3)) {
@@ -77,13 +61,13 @@ final class Uploads {
       append(session, load, request);
     }
     if (load.tail == END_MARK || Position.isLast(position)) {
-      finish(session, load, new Options(false, Entry.NO_DEADLINE, Creation.EXISTS, BAD_CHUNK));
+      finish(session, load, new Options(false, Entry.NO_DEADLINE, Errors.EXISTS, BAD_CHUNK));
     } else {
       session.out.ok();
     }
   }
 
-  void restore(Session session, Request request) throws IOException {
+  static void restore(Session session, Request request) throws IOException {
     boolean replaces = false;
     boolean absolute = false;
     for (int at = 4; at < request.count(); at++) {
@@ -121,8 +105,8 @@ final class Uploads {
         new Options(replaces, deadline, busy, damaged + ":"));
   }
 
-  private Transfer begin(Session session, Key key, Request request) throws IOException {
-    transfers.requireRoom(session.engine, 0, true);
+  private static Transfer begin(Session session, Key key, Request request) throws IOException {
+    session.engine.uploads.requireRoom(session.engine, 0, true);
     Transfer load =
         new Transfer(key, session.engine.storage.newSpool(true), session.keyspace.now());
     load.firstChunk = request.length(3);
@@ -131,15 +115,15 @@ final class Uploads {
   }
 
   /** A failure ends the load, since part of the chunk may have been written. */
-  private void append(Session session, Transfer load, Request request) throws IOException {
+  private static void append(Session session, Transfer load, Request request) throws IOException {
     int offset = request.offset(3);
     int length = request.length(3);
     try {
-      transfers.requireRoom(session.engine, length, false);
+      session.engine.uploads.requireRoom(session.engine, length, false);
       requireMemory(session, load.key, load.bytes + length);
       load.spool.append(out -> out.write(request.array(), offset, length));
     } catch (IOException | ErrorReply e) {
-      discard(load);
+      discard(session, load);
       throw e;
     }
     load.bytes += length;
@@ -149,7 +133,7 @@ final class Uploads {
     }
   }
 
-  private void finish(Session session, Transfer load, Options options) throws IOException {
+  private static void finish(Session session, Transfer load, Options options) throws IOException {
     long bytes = load.bytes;
     load.finishing = true;
     session.engine.promisedBytes += bytes;
@@ -159,7 +143,7 @@ final class Uploads {
         filter -> install(session, load, filter, options),
         () -> {
           session.engine.promisedBytes -= bytes;
-          discard(load);
+          discard(session, load);
         });
   }
 
@@ -177,7 +161,7 @@ final class Uploads {
   private static void install(
       Session session, Transfer load, CuckooFilter filter, Options options) {
     if (load.spool.isClosed()) {
-      throw new ErrorReply(ItemCommands.NOT_FOUND);
+      throw new ErrorReply(Errors.NOT_FOUND);
     }
     if (!options.replaces && session.keyspace.find(load.key) != null) {
       throw new ErrorReply(options.ifPresent);
@@ -192,14 +176,14 @@ final class Uploads {
     session.out.ok();
   }
 
-  private void discard(Transfer load) {
-    transfers.dropIf(other -> other == load);
+  private static void discard(Session session, Transfer load) {
+    session.engine.uploads.dropIf(other -> other == load);
     load.spool.close();
   }
 
   private static void requireMemory(Session session, Key key, long bytes) {
     if (!session.engine.hasMemoryFor(Entry.sizeInBytes(key, bytes))) {
-      throw new ErrorReply(Creation.NO_MEMORY);
+      throw new ErrorReply(Errors.NO_MEMORY_TO_CREATE);
     }
   }
 

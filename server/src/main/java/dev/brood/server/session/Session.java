@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
@@ -9,6 +9,8 @@ import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Watch;
 import dev.brood.server.store.WriteRefusedException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -17,21 +19,21 @@ public final class Session {
   /** A filter of up to this size is worked on in under a millisecond or so, on the event loop. */
   private static final long SMALL_BYTES = 256 << 10;
 
-  final Engine engine;
-  final Keyspace keyspace;
-  final Replies out;
-  final Link link;
-  final long id;
+  public final Engine engine;
+  public final Keyspace keyspace;
+  public final Replies out;
+  public final Link link;
+  public final long id;
   final Watch watch = new Watch();
-  int database;
-  boolean authenticated;
-  String name = "";
-  String libraryName = "";
-  String libraryVersion = "";
+  public int database;
+  public boolean authenticated;
+  public String name = "";
+  public String libraryName = "";
+  public String libraryVersion = "";
   @Nullable Transaction transaction;
-  boolean inExec;
+  public boolean inExec;
 
-  private Command lastCommand = CommandTable.EXISTS;
+  private @Nullable Command lastCommand;
   private @Nullable Entry lastEntry;
   private boolean waiting;
 
@@ -51,13 +53,13 @@ public final class Session {
 
   /** Work on any thread. */
   @FunctionalInterface
-  interface Work<T> {
+  public interface Work<T> {
     T run() throws IOException;
   }
 
   /** The rest of a command, on the event loop. */
   @FunctionalInterface
-  interface Rest<T> {
+  public interface Rest<T> {
     void run(T result) throws IOException;
   }
 
@@ -76,7 +78,10 @@ public final class Session {
     engine.counters.commands++;
     Command command;
     try {
-      command = request.is(0, lastCommand.name()) ? lastCommand : CommandTable.of(request);
+      command =
+          lastCommand != null && request.is(0, lastCommand.name())
+              ? lastCommand
+              : engine.commands.of(request);
       lastCommand = command;
       if (!command.accepts(request.count())) {
         throw ErrorReply.arity(command.name());
@@ -127,14 +132,13 @@ public final class Session {
     lastEntry = null;
   }
 
-  void reset() {
+  public void reset() {
     transaction = null;
     keyspace.unwatch(watch);
   }
 
-  @SuppressWarnings("ReferenceEquality") // There is one of each command.
   void run(Command command, Request request) {
-    if (command != CommandTable.EXISTS) {
+    if (!command.name().equals("cf.exists")) {
       endBatch();
     }
     int mark = out.size();
@@ -166,7 +170,8 @@ public final class Session {
    *
    * @param cleanUp runs last, whatever happens
    */
-  <T> void offload(long bytes, Work<T> work, Rest<T> rest, Runnable cleanUp) throws IOException {
+  public <T> void offload(long bytes, Work<T> work, Rest<T> rest, Runnable cleanUp)
+      throws IOException {
     if (bytes <= SMALL_BYTES || inExec) {
       try {
         rest.run(work.run());
@@ -188,7 +193,7 @@ public final class Session {
   }
 
   /** Ends a command once something else has ended. */
-  <T> void await(CompletableFuture<T> pending, Rest<T> rest, Runnable cleanUp) {
+  public <T> void await(CompletableFuture<T> pending, Rest<T> rest, Runnable cleanUp) {
     waiting = true;
     var unused =
         pending.whenCompleteAsync(
@@ -212,19 +217,28 @@ public final class Session {
             engine.loop);
   }
 
-  Key key(Request request, int index) {
+  public Key key(Request request, int index) {
     if (request.length(index) > Key.MAX_BYTES) {
       throw new ErrorReply("ERR the key is over the limit of " + Key.MAX_BYTES + " bytes");
     }
     return new Key(database, request.copy(index));
   }
 
-  @Nullable Entry find(Request request, int index) {
+  /** All are checked before any is used. */
+  public List<Key> allKeys(Request request) {
+    List<Key> keys = new ArrayList<>();
+    for (int i = 1; i < request.count(); i++) {
+      keys.add(key(request, i));
+    }
+    return keys;
+  }
+
+  public @Nullable Entry find(Request request, int index) {
     return keyspace.find(key(request, index));
   }
 
   /** The filter that a CF command names. A run of commands on one key allocates nothing here. */
-  @Nullable Entry findFilter(Request request) {
+  public @Nullable Entry findFilter(Request request) {
     Entry entry = lastEntry;
     if (entry == null
         || !entry.key().is(database, request.array(), request.offset(1), request.length(1))
@@ -233,13 +247,13 @@ public final class Session {
       entry = keyspace.find(key);
       lastEntry = entry;
       if (entry == null) {
-        engine.uploads.requireNone(key);
+        engine.requireNoUpload(key);
       }
     }
     return entry;
   }
 
-  Entry requireFilter(Request request, String otherwise) {
+  public Entry requireFilter(Request request, String otherwise) {
     Entry entry = findFilter(request);
     if (entry == null) {
       throw new ErrorReply(otherwise);
@@ -253,7 +267,7 @@ public final class Session {
     if (failure instanceof ErrorReply || failure instanceof WriteRefusedException) {
       out.error(failure.getMessage());
     } else if (failure instanceof OutOfMemoryError) {
-      out.error(ItemCommands.NO_MEMORY);
+      out.error(Errors.NO_MEMORY);
     } else if (failure instanceof IOException) {
       out.error("ERR " + failure.getMessage());
     } else {

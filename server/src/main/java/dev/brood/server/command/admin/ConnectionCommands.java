@@ -1,15 +1,32 @@
-package dev.brood.server.command;
+package dev.brood.server.command.admin;
+
+import static dev.brood.server.session.Command.Kind.GREETING;
+import static dev.brood.server.session.Command.Kind.READ;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Password;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Key;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The commands with which clients greet, identify themselves and leave. */
-final class ConnectionCommands {
+public final class ConnectionCommands {
   private ConnectionCommands() {}
+
+  public static void register(CommandTable table) {
+    table.add("hello", -1, GREETING, 0, ConnectionCommands::hello);
+    table.add("auth", -2, GREETING, 0, ConnectionCommands::auth);
+    table.add("quit", -1, GREETING, 0, ConnectionCommands::quit);
+    table.add("reset", 1, GREETING, 0, ConnectionCommands::reset);
+    table.add("ping", -1, READ, 0, ConnectionCommands::ping);
+    table.add("echo", 2, READ, 0, (s, r) -> s.out.bulk(r.copy(1)));
+    table.add("select", 2, READ, 0, ConnectionCommands::select);
+    table.add("client", -2, READ, 0, ConnectionCommands::client);
+  }
 
   static void hello(Session session, Request request) {
     Replies out = session.out;

@@ -1,4 +1,7 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
+
+import static dev.brood.server.session.Command.Kind.CONTROL;
+import static dev.brood.server.session.Command.Kind.READ;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
@@ -9,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The commands between MULTI and EXEC. They run in one turn of the loop, hence in one commit. */
-final class Transaction {
+public final class Transaction {
   /** More than the log takes for a filter that an add creates. */
   private static final int IMAGE_BYTES = 1024;
 
@@ -18,6 +21,16 @@ final class Transaction {
   private boolean spoilt;
 
   private record Queued(Command command, Request request) {}
+
+  private Transaction() {}
+
+  public static void register(CommandTable table) {
+    table.add("multi", 1, CONTROL, 0, Transaction::begin);
+    table.add("exec", 1, CONTROL, 0, Transaction::execute);
+    table.add("discard", 1, CONTROL, 0, Transaction::discard);
+    table.add("watch", -2, CONTROL, -1, Transaction::watch);
+    table.add("unwatch", 1, READ, 0, Transaction::unwatch);
+  }
 
   static void begin(Session session, Request unused) {
     if (session.transaction != null) {
@@ -39,7 +52,7 @@ final class Transaction {
     if (session.transaction != null) {
       throw new ErrorReply("ERR WATCH inside MULTI is not allowed");
     }
-    for (Key key : KeyCommands.allKeys(session, request)) {
+    for (Key key : session.allKeys(request)) {
       session.keyspace.watch(session.watch, key);
     }
     session.out.ok();

@@ -1,9 +1,12 @@
-package dev.brood.server.command;
+package dev.brood.server.command.transfer;
 
-import dev.brood.server.command.Transfers.Transfer;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Errors;
+import dev.brood.server.session.Session;
+import dev.brood.server.session.Transfers;
+import dev.brood.server.session.Transfers.Transfer;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Pin;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Dumps {
   private static final int CHUNK_BYTES = 1 << 20;
 
-  private final Transfers<Integer> transfers = new Transfers<>();
+  private final Transfers<Integer> transfers;
 
   /** For each key, its newest dump and the clients that have yet to ask for position 1. */
   private final Map<Key, Opening> openings = new HashMap<>();
@@ -35,6 +38,10 @@ final class Dumps {
   // Random, so that a position from before a restart is unlikely to name a dump.
   private int lastNumber = ThreadLocalRandom.current().nextInt(Position.DUMP_NUMBERS);
   private long begun;
+
+  Dumps(Transfers<Integer> transfers) {
+    this.transfers = transfers;
+  }
 
   static void dump(Session session, Request request) throws IOException {
     Entry entry = session.find(request, 1);
@@ -64,7 +71,7 @@ final class Dumps {
       throw new ErrorReply(Position.INVALID);
     }
     if (position == 0) {
-      begin(session, session.requireFilter(request, ItemCommands.NOT_FOUND));
+      begin(session, session.requireFilter(request, Errors.NOT_FOUND));
       return;
     }
     if (Position.isLast(position)) {
@@ -79,7 +86,7 @@ final class Dumps {
       sendChunk(session.out, number, dump, Position.sent(position));
       return;
     }
-    Entry entry = session.requireFilter(request, ItemCommands.NOT_FOUND);
+    Entry entry = session.requireFilter(request, Errors.NOT_FOUND);
     // An end marker for a dump that is gone would pass a part off as the whole.
     if (number != 0 || position <= entry.sizeInBytes()) {
       throw new ErrorReply("ERR no dump is under way at this position; start again from 0");
@@ -87,15 +94,11 @@ final class Dumps {
     reply(session.out, 0, null);
   }
 
-  void dropIdle(long now) {
-    transfers.dropIdle(now);
-    openings.values().removeIf(opening -> transfers.get(opening.number) == null);
-  }
-
   private void begin(Session session, Entry entry) throws IOException {
     long bytes = entry.filter().sizeInBytes();
     Key key = entry.key();
     transfers.requireRoom(session.engine, bytes, true);
+    openings.values().removeIf(opening -> transfers.get(opening.number) == null);
     long order = ++begun;
     Spool spool = session.engine.storage.newSpool(false);
     Transfer dump = new Transfer(key, spool, session.keyspace.now());

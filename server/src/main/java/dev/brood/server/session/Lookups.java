@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import dev.brood.server.resp.Replies;
 import dev.brood.server.store.PinnableFilter;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers a client's consecutive lookups in one filter for the batch path, where their cache misses
  * overlap. They are answered before any other reply is written and before anything changes.
  */
-final class Lookups {
+public final class Lookups {
   private static final int BATCH = 512;
 
   private final long[] hashes = new long[BATCH];
@@ -16,7 +16,7 @@ final class Lookups {
   private @Nullable PinnableFilter filter;
   private int count;
 
-  void add(PinnableFilter in, long hash, Replies out) {
+  public void add(PinnableFilter in, long hash, Replies out) {
     if (in != filter || count == BATCH) {
       answer(out);
       filter = in;
@@ -24,7 +24,7 @@ final class Lookups {
     hashes[count++] = hash;
   }
 
-  void answer(Replies out) {
+  public void answer(Replies out) {
     PinnableFilter in = filter;
     if (in == null) {
       return;

@@ -1,17 +1,22 @@
-package dev.brood.server.command;
+package dev.brood.server.command.key;
+
+import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.Kind.WRITE;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Entry;
 import java.util.HashSet;
 import java.util.Set;
 
 /** The commands that set and report when a key expires. */
-final class ExpiryCommands {
+public final class ExpiryCommands {
   private static final Set<String> CONDITIONS = Set.of("nx", "xx", "gt", "lt");
 
   /** How a command counts time. */
-  enum Unit {
+  public enum Unit {
     SECONDS_LEFT(1000, true),
     MILLIS_LEFT(1, true),
     EPOCH_SECONDS(1000, false),
@@ -25,7 +30,7 @@ final class ExpiryCommands {
       this.relative = relative;
     }
 
-    long deadline(Session session, Request request, long time) {
+    public long deadline(Session session, Request request, long time) {
       try {
         long deadline = Math.addExact(origin(session), Math.multiplyExact(time, millis));
         return Math.min(deadline, Entry.NO_DEADLINE - 1);
@@ -45,6 +50,18 @@ final class ExpiryCommands {
   }
 
   private ExpiryCommands() {}
+
+  public static void register(CommandTable table) {
+    table.add("expire", -3, WRITE, 1, (s, r) -> expire(s, r, Unit.SECONDS_LEFT));
+    table.add("pexpire", -3, WRITE, 1, (s, r) -> expire(s, r, Unit.MILLIS_LEFT));
+    table.add("expireat", -3, WRITE, 1, (s, r) -> expire(s, r, Unit.EPOCH_SECONDS));
+    table.add("pexpireat", -3, WRITE, 1, (s, r) -> expire(s, r, Unit.EPOCH_MILLIS));
+    table.add("ttl", 2, READ, 1, (s, r) -> report(s, r, Unit.SECONDS_LEFT));
+    table.add("pttl", 2, READ, 1, (s, r) -> report(s, r, Unit.MILLIS_LEFT));
+    table.add("expiretime", 2, READ, 1, (s, r) -> report(s, r, Unit.EPOCH_SECONDS));
+    table.add("pexpiretime", 2, READ, 1, (s, r) -> report(s, r, Unit.EPOCH_MILLIS));
+    table.add("persist", 2, WRITE, 1, ExpiryCommands::persist);
+  }
 
   static void expire(Session session, Request request, Unit unit) {
     Set<String> given = conditions(request);

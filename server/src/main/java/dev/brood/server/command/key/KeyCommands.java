@@ -1,22 +1,45 @@
-package dev.brood.server.command;
+package dev.brood.server.command.key;
+
+import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.Kind.WRITE;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Session;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Redis's commands on keys, for a keyspace that holds only filters. */
-final class KeyCommands {
+public final class KeyCommands {
   private static final String TYPE = "MBbloomCF";
 
   private KeyCommands() {}
 
+  public static void register(CommandTable table) {
+    table.add("del", -2, WRITE, -1, KeyCommands::delete);
+    table.add("unlink", -2, WRITE, -1, KeyCommands::delete);
+    table.add("exists", -2, READ, -1, KeyCommands::exists);
+    table.add("touch", -2, READ, -1, KeyCommands::exists);
+    table.add("type", 2, READ, 1, KeyCommands::type);
+    table.add("rename", 3, WRITE, 2, (s, r) -> rename(s, r, false));
+    table.add("renamenx", 3, WRITE, 2, (s, r) -> rename(s, r, true));
+    table.add("keys", 2, READ, 0, KeyCommands::keys);
+    table.add("scan", -2, READ, 0, KeyCommands::scan);
+    table.add("dbsize", 1, READ, 0, (s, r) -> s.out.integer(s.keyspace.size(s.database)));
+    table.add("flushdb", -1, WRITE, 0, (s, r) -> flush(s, r, false));
+    table.add("flushall", -1, WRITE, 0, (s, r) -> flush(s, r, true));
+    table.add("memory", -2, READ, 0, KeyCommands::memory);
+    table.add("get", 2, READ, 1, KeyCommands::get);
+    table.add("copy", -3, READ, 2, KeyCommands::copy);
+  }
+
   static void delete(Session session, Request request) {
     int deleted = 0;
-    for (Key key : allKeys(session, request)) {
-      session.engine.uploads.abort(key);
+    for (Key key : session.allKeys(request)) {
+      session.engine.uploads.drop(key);
       Entry entry = session.keyspace.find(key);
       if (entry != null) {
         session.keyspace.delete(entry);
@@ -28,7 +51,7 @@ final class KeyCommands {
 
   static void exists(Session session, Request request) {
     session.out.integer(
-        allKeys(session, request).stream()
+        session.allKeys(request).stream()
             .filter(key -> session.keyspace.find(key) != null)
             .count());
   }
@@ -46,7 +69,7 @@ final class KeyCommands {
     Entry replaced = session.keyspace.find(target);
     boolean moves = onlyIfVacant ? replaced == null : replaced != entry;
     if (moves) {
-      session.engine.uploads.abort(target);
+      session.engine.uploads.drop(target);
       session.keyspace.rename(entry, target);
     }
     if (onlyIfVacant) {
@@ -64,7 +87,8 @@ final class KeyCommands {
     session.keyspace.journal().reserve(20L * Key.DATABASES);
     for (int database = 0; database < Key.DATABASES; database++) {
       if (everyDatabase || database == session.database) {
-        session.engine.uploads.abortAll(database);
+        int emptied = database;
+        session.engine.uploads.dropIf(upload -> upload.key.database() == emptied);
         session.keyspace.flush(database);
       }
     }
@@ -128,15 +152,6 @@ final class KeyCommands {
       throw new ErrorReply("ERR not supported for this module key");
     }
     session.out.integer(0);
-  }
-
-  /** All are checked before any is used. */
-  static List<Key> allKeys(Session session, Request request) {
-    List<Key> keys = new ArrayList<>();
-    for (int i = 1; i < request.count(); i++) {
-      keys.add(session.key(request, i));
-    }
-    return keys;
   }
 
   /** Looks at so many entries from the cursor, and returns the next cursor, or 0 at the end. */

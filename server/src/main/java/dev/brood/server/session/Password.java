@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ public final class Password {
   }
 
   /** Its time depends only on the length of the attempt. */
-  boolean matches(byte[] attempt) {
+  public boolean matches(byte[] attempt) {
     return MessageDigest.isEqual(attempt, secret);
   }
 }

@@ -1,4 +1,4 @@
-package dev.brood.server.command;
+package dev.brood.server.command.transfer;
 
 /**
  * The positions of CF.SCANDUMP and CF.LOADCHUNK, which stay below 2^53 for JavaScript's sake.

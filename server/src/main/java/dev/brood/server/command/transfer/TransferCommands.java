@@ -1,0 +1,19 @@
+package dev.brood.server.command.transfer;
+
+import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.Kind.WRITE;
+
+import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Transfers;
+
+/** The commands that move a whole filter in or out. */
+public final class TransferCommands {
+  private TransferCommands() {}
+
+  public static void register(CommandTable table, Transfers<Integer> dumps) {
+    table.add("cf.scandump", 3, READ, 1, new Dumps(dumps)::scan);
+    table.add("cf.loadchunk", 4, WRITE, 1, Uploads::loadChunk);
+    table.add("dump", 2, READ, 1, Dumps::dump);
+    table.add("restore", -4, WRITE, 1, Uploads::restore);
+  }
+}

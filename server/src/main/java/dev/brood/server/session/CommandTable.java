@@ -1,0 +1,52 @@
+package dev.brood.server.session;
+
+import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.resp.Request;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every command that the server has. */
+public final class CommandTable {
+  private final Map<String, Command> byName = new LinkedHashMap<>();
+
+  public Collection<Command> all() {
+    return byName.values();
+  }
+
+  public @Nullable Command named(String name) {
+    return byName.get(name);
+  }
+
+  Command of(Request request) {
+    Command command = named(request.word(0));
+    if (command != null) {
+      return command;
+    }
+    StringBuilder message = new StringBuilder("ERR unknown command '" + request.text(0) + "'");
+    message.append(", with args beginning with: ");
+    for (int i = 1; i < request.count() && message.length() < 200; i++) {
+      message.append('\'').append(request.text(i)).append("' ");
+    }
+    throw new ErrorReply(message.toString());
+  }
+
+  public static ErrorReply unknownSubcommand(Request request) {
+    String command = request.word(0).toUpperCase(Locale.ROOT);
+    return new ErrorReply(
+        "ERR unknown subcommand '" + request.text(1) + "'. Try " + command + " HELP.");
+  }
+
+  /** Refuses a subcommand that does not have this many words. */
+  public static void requireWords(Request request, int words) {
+    if (request.count() != words) {
+      throw ErrorReply.arity(request.word(0) + "|" + request.word(1));
+    }
+  }
+
+  public void add(String name, int arity, Command.Kind kind, int lastKey, Command.Handler handler) {
+    byName.put(name, new Command(name, arity, kind, lastKey, handler));
+  }
+}
