@@ -11,9 +11,15 @@ import dev.brood.internal.tier.Plan;
 import dev.brood.internal.tier.Planner;
 import dev.brood.internal.tier.TierCodec;
 import dev.brood.internal.tier.TieredMultiset;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
@@ -34,12 +40,17 @@ import java.util.function.IntToLongFunction;
  * <p>It is safe for any number of threads. Lookups take no lock, and writers lock a small shard. If
  * the heap runs out while the filter grows, the add throws {@link OutOfMemoryError} and the filter
  * is whole.
+ *
+ * <p>Java serialization writes the file format, and makes the same checks on reading as {@link
+ * #readFrom}.
  */
-public final class CuckooFilter implements Filter {
-  private final KeyHasher hasher;
-  private final TieredMultiset hashes;
-  private final LongAdder refusedAdds = new LongAdder();
-  private final LongAdder missedRemoves = new LongAdder();
+public final class CuckooFilter implements Filter, Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final transient KeyHasher hasher;
+  private final transient TieredMultiset hashes;
+  private final transient LongAdder refusedAdds = new LongAdder();
+  private final transient LongAdder missedRemoves = new LongAdder();
 
   private CuckooFilter(KeyHasher hasher, TieredMultiset hashes) {
     this.hasher = hasher;
@@ -71,12 +82,38 @@ public final class CuckooFilter implements Filter {
   }
 
   /**
+   * The filter that {@link #toByteArray} or {@link #save} wrote.
+   *
+   * @throws IOException if the bytes are truncated, altered or not such a filter, naming the cause
+   */
+  public static CuckooFilter fromByteArray(byte[] bytes) throws IOException {
+    return ContainerReader.read(bytes, CuckooFilter::decode);
+  }
+
+  /**
    * Opens a saved filter for lookups without copying it to the heap.
    *
    * @throws IOException if the file is truncated, not such a filter, or damaged outside its tables
    */
   public static MappedCuckooFilter map(Path file) throws IOException {
-    return new MappedCuckooFilter(new MappedContainer(file, Kind.CUCKOO));
+    return new MappedCuckooFilter(MappedContainer.map(file, Kind.CUCKOO));
+  }
+
+  /**
+   * As {@link #map(Path)}, for a filter that takes up {@code length} bytes from {@code offset} in a
+   * larger file. Both may pass 2 GiB, and the rest of the file may change.
+   */
+  public static MappedCuckooFilter map(Path file, long offset, long length) throws IOException {
+    return new MappedCuckooFilter(MappedContainer.map(file, offset, length, Kind.CUCKOO));
+  }
+
+  /**
+   * As {@link #map(Path)}, for the bytes from a buffer's position to its limit. The buffer may be
+   * on the heap, direct or mapped. Its position, limit and byte order are left alone, and may
+   * change afterwards; the bytes may not.
+   */
+  public static MappedCuckooFilter wrap(ByteBuffer buffer) throws IOException {
+    return new MappedCuckooFilter(MappedContainer.wrap(buffer, Kind.CUCKOO));
   }
 
   static CuckooFilter decode(ContainerReader reader) throws IOException {
@@ -237,6 +274,15 @@ public final class CuckooFilter implements Filter {
   }
 
   /**
+   * Whether the other filter was made to be merged into this one: it has the same seed and key
+   * rules, and stores keys in the same form. {@link #merge(CuckooFilter)} still refuses it if the
+   * keys of both together would pass this filter's rate or its limit on bytes.
+   */
+  public boolean canMerge(CuckooFilter other) {
+    return hasher.equals(other.hasher) && Merger.isCompatible(hashes, other.hashes);
+  }
+
+  /**
    * Adds every copy of every key in another filter, all or nothing. Lookups carry on and writers
    * wait. For a moment it needs memory for a second copy of both filters. A {@linkplain
    * #emptyCopy(int) part} also gains the other's share of the rate, up to the whole's.
@@ -262,6 +308,34 @@ public final class CuckooFilter implements Filter {
     ContainerWriter writer = new ContainerWriter(out, hasher.header(Kind.CUCKOO));
     TierCodec.write(writer, hashes);
     writer.finish();
+  }
+
+  /**
+   * The bytes that {@link #writeTo} writes.
+   *
+   * @throws IllegalStateException if the filter takes more than 2 GB, which no array holds
+   */
+  public byte[] toByteArray() {
+    long size = sizeInBytes();
+    if (size > 2_000_000_000) {
+      throw new IllegalStateException(
+          "a filter of " + size + " bytes does not fit an array; use writeTo or save");
+    }
+    ByteArrayOutputStream out = new ByteArrayOutputStream((int) size);
+    try {
+      writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  private Object writeReplace() {
+    return new SerializedFilter(this);
+  }
+
+  private void readObject(@SuppressWarnings("unused") ObjectInputStream in) throws IOException {
+    throw new InvalidObjectException("a filter is serialized only in its file format");
   }
 
   @Override
@@ -322,9 +396,14 @@ public final class CuckooFilter implements Filter {
 
     private Builder() {}
 
-    /** The distinct keys to allocate for. Without it the filter starts tiny and grows. */
+    /**
+     * The distinct keys to allocate for. Without it, or with 0, the filter starts tiny and grows.
+     */
     public Builder expectedKeys(long expectedKeys) {
-      this.expectedKeys = checkedPositive("expectedKeys", expectedKeys);
+      if (expectedKeys < 0) {
+        throw new IllegalArgumentException("expectedKeys must be at least 0, not " + expectedKeys);
+      }
+      this.expectedKeys = expectedKeys;
       return this;
     }
 
@@ -388,7 +467,7 @@ public final class CuckooFilter implements Filter {
 
     private Plan plan() {
       if (fixedSize && expectedKeys == 0) {
-        throw new IllegalArgumentException("fixedSize() needs expectedKeys");
+        throw new IllegalArgumentException("fixedSize() needs expectedKeys of at least 1");
       }
       Plan whole = Planner.plan(expectedKeys, rate, fixedSize, maximumBytes);
       return parts == 1 ? whole : whole.divided(parts);

@@ -3,31 +3,62 @@ package dev.brood;
 import dev.brood.internal.file.MappedContainer;
 import dev.brood.internal.table.KickCounts;
 import dev.brood.internal.tier.MappedTiers;
+import dev.brood.internal.tier.Plan;
+import dev.brood.internal.tier.Totals;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A saved {@link CuckooFilter}, read in place: it opens at once and takes almost no heap, whatever
- * its size. Get one from {@link CuckooFilter#map}.
+ * its size. Get one from {@link CuckooFilter#map} or {@link CuckooFilter#wrap}.
  *
- * <p>It never answers from damaged bytes. Each part of the file is checked before its first answer,
- * and a lookup that needs a damaged part throws {@link java.io.UncheckedIOException}. The file may
- * be replaced by {@link Filter#save}, which this object does not notice, but must not be edited in
- * place. The mapping ends when this object is collected.
+ * <p>Each part of the file is checked before its first answer, and a lookup that needs a damaged
+ * part throws {@link UncheckedIOException}. So does every lookup once another file has been copied
+ * over this one. To replace a file that is in use, rename the new one onto it, as {@link
+ * Filter#save} does: this object then goes on answering from the old one.
  */
-public final class MappedCuckooFilter implements ReadableFilter {
+public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
   private final KeyHasher hasher;
-  private final MappedTiers tiers;
+  private final Plan plan;
+  private final Totals totals;
+  private final int openTiers;
   private final long bytes;
 
+  /** Null once closed or overwritten. A lookup under way keeps the bytes mapped by holding it. */
+  private volatile @Nullable Mapping mapping;
+
+  private volatile boolean overwritten;
+
+  private record Mapping(MappedContainer file, MappedTiers tiers) {}
+
   MappedCuckooFilter(MappedContainer file) throws IOException {
+    MappedTiers tiers = new MappedTiers(file);
     hasher = KeyHasher.of(file.header());
-    tiers = new MappedTiers(file);
+    plan = tiers.plan();
+    totals = tiers.totals();
+    openTiers = tiers.openTiers();
     bytes = file.sizeInBytes();
+    mapping = new Mapping(file, tiers);
   }
 
-  /** Checks the whole file now, so that no later lookup can fail. */
+  /** Checks the whole file now, so that no later lookup finds damage. */
   public void verify() throws IOException {
-    tiers.verify();
+    try {
+      Mapping open = mapping();
+      try {
+        try {
+          open.tiers.verify();
+        } finally {
+          requireUnchanged(open);
+        }
+      } catch (InternalError fault) {
+        throw overwritten();
+      }
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
   }
 
   @Override
@@ -37,15 +68,24 @@ public final class MappedCuckooFilter implements ReadableFilter {
 
   @Override
   public boolean mightContainHash(long hash) {
-    return tiers.contains(hash);
+    Mapping open = mapping();
+    try {
+      try {
+        return open.tiers.contains(hash);
+      } finally {
+        requireUnchanged(open);
+      }
+    } catch (InternalError fault) {
+      throw overwritten();
+    }
   }
 
   @Override
   public long size() {
-    return tiers.totals().copies();
+    return totals.copies();
   }
 
-  /** The length of the mapped file. */
+  /** The length of the saved filter. */
   @Override
   public long sizeInBytes() {
     return bytes;
@@ -53,17 +93,56 @@ public final class MappedCuckooFilter implements ReadableFilter {
 
   @Override
   public double falsePositiveRate() {
-    return tiers.plan().ownRate();
+    return plan.ownRate();
   }
 
   @Override
   public double expectedFalsePositiveRate() {
-    return tiers.totals().rate();
+    return totals.rate();
   }
 
   @Override
   public FilterStats stats() {
-    return new TieredStats(tiers.plan(), tiers.totals(), tiers.openTiers(), bytes)
-        .with(0, 0, 0, KickCounts.NONE);
+    return new TieredStats(plan, totals, openTiers, bytes).with(0, 0, 0, KickCounts.NONE);
+  }
+
+  /**
+   * Lets go of the file or buffer. Lookups under way finish normally, and later ones throw {@link
+   * IllegalStateException}. Java unmaps the file at a later garbage collection.
+   */
+  @Override
+  public void close() {
+    mapping = null;
+  }
+
+  private Mapping mapping() {
+    Mapping open = mapping;
+    if (open == null) {
+      throw overwritten ? overwritten() : new IllegalStateException("the filter is closed");
+    }
+    return open;
+  }
+
+  /**
+   * Follows every read, even one that failed. The caller catches {@link InternalError}, which is
+   * how the JVM reports a read past the end of a file that was cut short.
+   */
+  @SuppressWarnings("ReachabilityFenceUsage") // It only keeps an allocation from being dropped.
+  private void requireUnchanged(Mapping open) {
+    if (!open.file.isUnchanged()) {
+      // Compiled code holds that error back until it next calls into the JVM, as making an array
+      // of arrays does. Otherwise it would strike later, somewhere in the caller's own code.
+      Reference.reachabilityFence(new byte[openTiers][0]);
+      throw overwritten();
+    }
+  }
+
+  private UncheckedIOException overwritten() {
+    overwritten = true;
+    mapping = null;
+    String cause =
+        "the filter's bytes were overwritten or cut short while in use; open it again, and replace"
+            + " a mapped file only by renaming a new one onto it";
+    return new UncheckedIOException(cause, new IOException(cause));
   }
 }

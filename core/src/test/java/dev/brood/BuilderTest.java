@@ -23,7 +23,7 @@ class BuilderTest {
   @Test
   void refusesCountsBelowOneAndConflictingOptions() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> seeded(0.01).expectedKeys(0))
+        .isThrownBy(() -> seeded(0.01).expectedKeys(-1))
         .withMessageContaining("expectedKeys");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> seeded(0.01).maximumBytes(-1))

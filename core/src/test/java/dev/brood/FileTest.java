@@ -9,6 +9,7 @@ import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.brood.testing.Filters;
 import dev.brood.testing.Threads;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -75,6 +77,30 @@ class FileTest {
 
     assertThatThrownBy(() -> CuckooFilter.map(checkpoint)).hasMessageContaining("of a guard");
     assertThatThrownBy(() -> ReadableFilter.open(checkpoint)).hasMessageContaining("of a guard");
+  }
+
+  @Test
+  void anArrayHoldsTheFileAndNothingElse() throws IOException {
+    CuckooFilter filter = fill(CuckooFilter.create(0, 0.001), 0, 5_000);
+    byte[] bytes = filter.toByteArray();
+
+    assertThat(bytes).isEqualTo(bytesOf(filter));
+    assertFinds(CuckooFilter.fromByteArray(bytes), 0, 5_000);
+    assertThatThrownBy(() -> CuckooFilter.fromByteArray(Arrays.copyOf(bytes, bytes.length + 1)))
+        .hasMessageContaining("after its end");
+  }
+
+  @Test
+  void javaSerializationMakesTheChecksOfAFile() throws Exception {
+    CuckooFilter filter = fill(seeded(0.001).build(), 0, 5_000);
+    byte[] bytes = Filters.serialize(List.of(filter, "next"));
+
+    List<?> back = (List<?>) Filters.deserialize(bytes);
+
+    assertThat(bytesOf((CuckooFilter) back.get(0))).isEqualTo(bytesOf(filter));
+    assertThat(back.get(1)).isEqualTo("next");
+    bytes[bytes.length / 2] ^= 1;
+    assertThatThrownBy(() -> Filters.deserialize(bytes)).hasMessageContaining("damaged");
   }
 
   @Test

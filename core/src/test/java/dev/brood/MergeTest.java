@@ -23,6 +23,15 @@ class MergeTest {
   private final CuckooFilter whole = seeded(0.01).expectedKeys(10_000).build();
 
   @Test
+  void canMergeTellsWhichFiltersWereMadeToBeMerged() {
+    CuckooFilter filter = seeded(0.01).expectedKeys(1_000).build();
+
+    assertThat(filter.canMerge(filter.emptyCopy(4))).isTrue();
+    assertThat(filter.canMerge(CuckooFilter.create(1_000, 0.01))).isFalse();
+    assertThat(filter.canMerge(seeded(1e-6).expectedKeys(1_000).build())).isFalse();
+  }
+
+  @Test
   void emptyCopiesMergeWithinTheEstimateAndKeepEveryCopy() {
     CuckooFilter other = fill(whole.emptyCopy(), 4_000, 10_000);
 

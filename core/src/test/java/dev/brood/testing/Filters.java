@@ -8,6 +8,8 @@ import dev.brood.ReadableFilter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.util.stream.LongStream;
 
 /** Steps that many tests of filters share. Ranges of keys include their start and not their end. */
@@ -54,5 +56,17 @@ public final class Filters {
 
   public static CuckooFilter read(byte[] bytes) throws IOException {
     return CuckooFilter.readFrom(new ByteArrayInputStream(bytes));
+  }
+
+  public static byte[] serialize(Object object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Object deserialize(byte[] bytes) throws IOException, ClassNotFoundException {
+    return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
   }
 }

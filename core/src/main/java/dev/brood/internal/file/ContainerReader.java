@@ -1,6 +1,7 @@
 package dev.brood.internal.file;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,23 +39,31 @@ public final class ContainerReader {
     return decoded;
   }
 
+  /** Decodes an array that holds one container and nothing else. */
+  public static <T> T read(byte[] bytes, Decoder<T> decoder) throws IOException {
+    return readToEnd(new ByteArrayInputStream(bytes), decoder);
+  }
+
   /** Decodes a file that holds one container and nothing else. */
   public static <T> T load(Path file, Decoder<T> decoder) throws IOException {
     try (InputStream raw = Files.newInputStream(file)) {
       // A buffer asks for available(), which on Java 17 seeks, and so fails on a pipe.
       InputStream in = Files.isRegularFile(file) ? new BufferedInputStream(raw, 1 << 16) : raw;
-      T decoded =
-          read(
-              in,
-              reader -> {
-                requireHeap(Files.size(file));
-                return decoder.decode(reader);
-              });
-      if (in.read() >= 0) {
-        throw Fields.damaged("there are bytes after its end");
-      }
-      return decoded;
+      return readToEnd(
+          in,
+          reader -> {
+            requireHeap(Files.size(file));
+            return decoder.decode(reader);
+          });
     }
+  }
+
+  private static <T> T readToEnd(InputStream in, Decoder<T> decoder) throws IOException {
+    T decoded = read(in, decoder);
+    if (in.read() >= 0) {
+      throw Fields.damaged("there are bytes after its end");
+    }
+    return decoded;
   }
 
   /** What a file's header says that it holds. */

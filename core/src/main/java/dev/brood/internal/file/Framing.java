@@ -29,7 +29,19 @@ final class Framing {
 
   static int checksum(ByteBuffer bytes) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes.duplicate());
+    ByteBuffer rest = bytes.duplicate();
+    if (rest.isDirect()) {
+      // If a mapped file is cut short meanwhile, a copy throws, but a checksum in place ends the
+      // JVM.
+      byte[] piece = new byte[Math.min(rest.remaining(), 8192)];
+      while (rest.hasRemaining()) {
+        int length = Math.min(rest.remaining(), piece.length);
+        rest.get(piece, 0, length);
+        crc.update(piece, 0, length);
+      }
+    } else {
+      crc.update(rest);
+    }
     return (int) crc.getValue();
   }
 

@@ -1,41 +1,98 @@
 package dev.brood.internal.file;
 
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 
 /**
- * A container mapped into memory. Opening checks the header, index and footer; a section is checked
- * when it is asked for, so opening costs the same however large the sections are.
+ * A container read in place, from a mapped file or a buffer. Opening checks the header, index and
+ * footer; a section is checked when it is asked for, so opening costs the same however large the
+ * sections are.
+ *
+ * <p>Checked bytes can still be overwritten, so four <i>seams</i> are watched. A seam is the eight
+ * bytes where a section's checksum meets what follows it. The last one, after the index, sums up
+ * every section: it is the first to go when a file is truncated, and differs in any other container
+ * that reaches it. The others catch a writer that starts from the front without truncating, and has
+ * not yet reached the end or never will.
  */
 public final class MappedContainer {
   private static final int SEGMENT_SHIFT = 30;
+  private static final long SEGMENT_REACH =
+      (1L << SEGMENT_SHIFT) + Framing.MAX_PAYLOAD + Framing.OVERHEAD;
 
   private final Header header;
   private final long size;
   private final ByteBuffer index;
   private final long[] offsets;
+  private final Seam beforeFirstTable;
+  private final Seam afterFirstTable;
+  private final Seam beforeLastTable;
+  private final Seam afterIndex;
 
   /** Segments start 1 GiB apart and overlap by the largest section, so none is ever split. */
   private final ByteBuffer[] segments;
 
-  /** Refuses another kind first: its file may hold more than one container. */
-  public MappedContainer(Path file, Kind kind) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      header = Header.decode(Channels.newInputStream(channel).readNBytes(Header.BYTES));
-      header.require(kind);
-      size = channel.size();
-      segments = new ByteBuffer[(int) (size >>> SEGMENT_SHIFT) + 1];
-      for (int i = 0; i < segments.length; i++) {
-        long start = (long) i << SEGMENT_SHIFT;
-        long reach = (1L << SEGMENT_SHIFT) + Framing.MAX_PAYLOAD + Framing.OVERHEAD;
-        segments[i] = channel.map(MapMode.READ_ONLY, start, Math.min(reach, size - start));
-      }
+  private interface Source {
+    ByteBuffer range(long start, int length) throws IOException;
+  }
+
+  private record Seam(ByteBuffer bytes, long original) {
+    long difference() {
+      return bytes.getLong(0) ^ original;
     }
+  }
+
+  /** Maps a file that holds one container and nothing else. */
+  public static MappedContainer map(Path file, Kind kind) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return map(channel, 0, channel.size(), kind);
+    }
+  }
+
+  /** Maps the container that fills a range of a file. */
+  public static MappedContainer map(Path file, long offset, long length, Kind kind)
+      throws IOException {
+    if (offset < 0 || length < 0) {
+      throw new IllegalArgumentException(
+          "the offset and length must be at least 0, not " + offset + " and " + length);
+    }
+    try (FileChannel channel = FileChannel.open(file)) {
+      if (length > channel.size() - offset) {
+        throw Framing.truncated("the " + length + " bytes from offset " + offset);
+      }
+      return map(channel, offset, length, kind);
+    }
+  }
+
+  private static MappedContainer map(FileChannel channel, long offset, long size, Kind kind)
+      throws IOException {
+    return new MappedContainer(
+        (start, length) -> channel.map(MapMode.READ_ONLY, offset + start, length), size, kind);
+  }
+
+  /** Reads the container that fills a buffer from its position to its limit. */
+  public static MappedContainer wrap(ByteBuffer buffer, Kind kind) throws IOException {
+    ByteBuffer bytes = buffer.slice();
+    return new MappedContainer(
+        (start, length) -> bytes.slice((int) start, length), bytes.capacity(), kind);
+  }
+
+  private MappedContainer(Source source, long size, Kind kind) throws IOException {
+    this.size = size;
+    segments = new ByteBuffer[(int) (size >>> SEGMENT_SHIFT) + 1];
+    for (int i = 0; i < segments.length; i++) {
+      long start = (long) i << SEGMENT_SHIFT;
+      segments[i] = source.range(start, (int) Math.min(SEGMENT_REACH, size - start));
+    }
+    byte[] first = new byte[(int) Math.min(size, Header.BYTES)];
+    segments[0].get(0, first);
+    header = Header.decode(first);
+    // Before the footer is read: a file of another kind may hold more than one container.
+    header.require(kind);
     ByteBuffer footer = slice(size - Framing.FOOTER, Framing.FOOTER);
     if (footer.getInt(4) != Framing.END_MARK) {
       throw new IOException("truncated or damaged file: it does not end with the end mark");
@@ -45,8 +102,14 @@ public final class MappedContainer {
     if (indexLength > Framing.MAX_PAYLOAD || indexOffset < Header.BYTES) {
       throw Fields.damaged("the footer is invalid");
     }
-    index = payload(indexOffset, (int) indexLength, "the index");
+    afterIndex = seamAt(size - Framing.FOOTER);
+    // A copy, so that the sections of a file that replaces this one do not pass as its own.
+    index = Fields.allocate((int) indexLength);
+    index.put(payload(indexOffset, (int) indexLength, "the index"));
     offsets = offsets(index, indexOffset);
+    beforeFirstTable = seamBefore(2);
+    afterFirstTable = seamBefore(3);
+    beforeLastTable = seamBefore(offsets.length - 2);
   }
 
   public Header header() {
@@ -73,6 +136,26 @@ public final class MappedContainer {
       throw Fields.damaged("section " + number + " differs from its index");
     }
     return payload;
+  }
+
+  /** Whether the bytes read so far were still this container's. It reads four cached words. */
+  public boolean isUnchanged() {
+    // Keeps these reads after the caller's own, and inside the caller's loop.
+    VarHandle.acquireFence();
+    return (beforeFirstTable.difference()
+            | afterFirstTable.difference()
+            | beforeLastTable.difference()
+            | afterIndex.difference())
+        == 0;
+  }
+
+  private Seam seamBefore(int section) {
+    return section >= 0 && section < offsets.length ? seamAt(offsets[section]) : afterIndex;
+  }
+
+  private Seam seamAt(long offset) {
+    ByteBuffer bytes = slice(offset - Integer.BYTES, Long.BYTES);
+    return new Seam(bytes, bytes.getLong(0));
   }
 
   private static long[] offsets(ByteBuffer index, long end) throws IOException {

@@ -16,15 +16,27 @@ public final class Merger {
 
   private Merger() {}
 
+  /** Whether every tier that the source has opened has its like in the target's plan. */
+  public static boolean isCompatible(TieredMultiset target, TieredMultiset source) {
+    return isCompatible(target.plan(), source.tiers());
+  }
+
   static void requireCompatible(Plan plan, Tiers source) {
+    if (!isCompatible(plan, source)) {
+      throw new IllegalArgumentException(
+          "cannot merge filters that differ in rate, expected keys or fixed size; "
+              + HOW_TO_BUILD_PARTS);
+    }
+  }
+
+  private static boolean isCompatible(Plan plan, Tiers source) {
     for (int tier = 0; tier < source.open.length; tier++) {
       if (tier >= plan.steps().size()
           || !plan.steps().get(tier).layout().equals(source.open[tier].layout)) {
-        throw new IllegalArgumentException(
-            "cannot merge filters that differ in rate, expected keys or fixed size; "
-                + HOW_TO_BUILD_PARTS);
+        return false;
       }
     }
+    return true;
   }
 
   /** Returns null if the result would pass the limit on bytes. The target's writers are stopped. */
