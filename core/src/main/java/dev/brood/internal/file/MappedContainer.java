@@ -29,7 +29,7 @@ public final class MappedContainer {
   private final ByteBuffer index;
   private final long[] offsets;
   private final Seam beforeFirstTable;
-  private final Seam afterFirstTable;
+  private final Seam afterPlan;
   private final Seam beforeLastTable;
   private final Seam afterIndex;
 
@@ -108,7 +108,7 @@ public final class MappedContainer {
     index.put(payload(indexOffset, (int) indexLength, "the index"));
     offsets = offsets(index, indexOffset);
     beforeFirstTable = seamBefore(2);
-    afterFirstTable = seamBefore(3);
+    afterPlan = seamBefore(1);
     beforeLastTable = seamBefore(offsets.length - 2);
   }
 
@@ -143,7 +143,7 @@ public final class MappedContainer {
     // Keeps these reads after the caller's own, and inside the caller's loop.
     VarHandle.acquireFence();
     return (beforeFirstTable.difference()
-            | afterFirstTable.difference()
+            | afterPlan.difference()
             | beforeLastTable.difference()
             | afterIndex.difference())
         == 0;
