@@ -113,7 +113,7 @@ public final class DedupCommand extends Subcommand {
       throws IOException {
     RecordPrinter printer = new RecordPrinter(streams().out());
     try (Progress progress = readingProgress(input.bytes(), true)) {
-      Pipeline pipeline = memory.pipeline(input, progress, printer);
+      Pipeline pipeline = memory.pipeline(input, rules.rules(), progress, printer);
       beforeRunning.accept(pipeline);
       Totals totals = pipeline.run();
       long dropped = totals.records() - printer.printed();

@@ -1,5 +1,6 @@
 package dev.brood.cli.dedup;
 
+import dev.brood.KeyRules;
 import dev.brood.cli.input.Batch;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.Pipeline;
@@ -23,10 +24,10 @@ interface Memory {
   List<Step> selectionSteps();
 
   /** Prints the input's new lines when it is run. */
-  default Pipeline pipeline(Input input, Progress progress, RecordPrinter printer) {
+  default Pipeline pipeline(Input input, KeyRules rules, Progress progress, RecordPrinter printer) {
     List<Step> ordered = new ArrayList<>(selectionSteps());
     ordered.add(printer);
-    return input.pipeline(progress, this::hash, ordered);
+    return input.pipeline(rules, progress, this::hash, ordered);
   }
 
   void writeTo(DataOutputStream out) throws IOException;

@@ -58,7 +58,10 @@ public final class CheckCommand extends KeyedCommand {
     List<Step> output = countOnly ? List.of() : List.of(new RecordPrinter(streams().out()));
     Totals totals;
     try (Progress progress = readingProgress(input.bytes(), !countOnly)) {
-      totals = input.pipeline(progress, batch -> select(filter, batch), output).run();
+      totals =
+          input
+              .pipeline(filter.hasher().rules(), progress, batch -> select(filter, batch), output)
+              .run();
     }
     long absent = totals.records() - present.get();
     long selected = invert ? absent : present.get();

@@ -16,6 +16,7 @@ interface HashSink {
     try (progress) {
       return input
           .pipeline(
+              hasher.rules(),
               progress,
               batch -> batch.hashKeys(hasher),
               List.of(batch -> add(batch.hashes(), batch.size())))

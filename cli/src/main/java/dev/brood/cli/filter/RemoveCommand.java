@@ -34,7 +34,11 @@ public final class RemoveCommand extends RewritingCommand {
   @Override
   Totals change(Filter filter, Input input, Progress progress) throws IOException {
     Step hash = batch -> batch.hashKeys(filter.hasher());
-    Totals totals = input.pipeline(progress, hash, List.of(batch -> remove(filter, batch))).run();
+    Totals totals =
+        input
+            .pipeline(
+                filter.hasher().rules(), progress, hash, List.of(batch -> remove(filter, batch)))
+            .run();
     if (shrink && filter instanceof CuckooFilter cuckoo) {
       cuckoo.trimToSize();
     }

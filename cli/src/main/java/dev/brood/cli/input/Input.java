@@ -1,5 +1,6 @@
 package dev.brood.cli.input;
 
+import dev.brood.KeyRules;
 import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public final class Input {
   }
 
   /** Runs the first step on several batches at once, and each of the others in input order. */
-  public Pipeline pipeline(Progress progress, Step concurrent, List<Step> ordered) {
+  public Pipeline pipeline(KeyRules rules, Progress progress, Step concurrent, List<Step> ordered) {
     return new Pipeline(
         new Sources(keys, files, standardInput, format, progress), concurrent, ordered);
   }

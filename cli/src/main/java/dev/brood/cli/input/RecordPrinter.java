@@ -11,11 +11,23 @@ import java.io.OutputStream;
  */
 public final class RecordPrinter implements Step {
   private final OutputStream out;
+  private final boolean wanted;
   private String lastHeader = "";
   private long printed;
 
+  /** Prints the selected records, and those that are kept for having no key. */
   public RecordPrinter(OutputStream out) {
+    this(out, true);
+  }
+
+  private RecordPrinter(OutputStream out, boolean wanted) {
     this.out = out;
+    this.wanted = wanted;
+  }
+
+  /** Prints the records that the other kind of printer leaves out. */
+  public static RecordPrinter ofRepeats(OutputStream out) {
+    return new RecordPrinter(out, false);
   }
 
   /** The number of records printed, headers and keyless ones aside. */
@@ -33,12 +45,13 @@ public final class RecordPrinter implements Step {
     int count = 0;
     int previousEnd = 0;
     for (int i = 0; i < batch.size(); i++) {
-      int from = batch.keylessEnd > 0 ? previousEnd : batch.starts[i];
-      length = move(batch.text, from, selected[i] ? batch.ends[i] : batch.starts[i], length);
-      count += selected[i] ? 1 : 0;
+      int from = wanted && batch.keylessEnd > 0 ? previousEnd : batch.starts[i];
+      length =
+          move(batch.text, from, selected[i] == wanted ? batch.ends[i] : batch.starts[i], length);
+      count += selected[i] == wanted ? 1 : 0;
       previousEnd = batch.ends[i];
     }
-    length = move(batch.text, previousEnd, batch.keylessEnd, length);
+    length = move(batch.text, previousEnd, wanted ? batch.keylessEnd : 0, length);
     out.write(batch.text, 0, length);
     printed += count;
   }

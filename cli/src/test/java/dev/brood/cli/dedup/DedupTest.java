@@ -123,7 +123,7 @@ class DedupTest {
     InputStream in = new ByteArrayInputStream(text.getBytes(ISO_8859_1));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Input input = new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in);
-    memory.pipeline(input, Progress.hidden(), new RecordPrinter(out)).run();
+    memory.pipeline(input, KeyRules.EXACT, Progress.hidden(), new RecordPrinter(out)).run();
     return out.toString(ISO_8859_1);
   }
 
