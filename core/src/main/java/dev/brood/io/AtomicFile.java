@@ -1,15 +1,11 @@
 package dev.brood.io;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,10 +14,14 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
-import java.util.Set;
-import java.util.UUID;
 
-/** Replaces a file so that a reader, or a restart after a crash, finds the old or the new whole. */
+/**
+ * Replaces a file so that a reader, or a restart after a crash, finds the old or the new whole.
+ *
+ * <p>The bytes go to a temporary file beside the target, which is forced to disk and renamed. A
+ * symbolic link is followed. A file that exists keeps its permissions, owner and group, as far as
+ * the system allows.
+ */
 public final class AtomicFile {
   private static final int MAX_LINKS = 40;
 
@@ -34,81 +34,134 @@ public final class AtomicFile {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /**
-   * Writes to a temporary file beside the target, forces it to disk and renames it. A symbolic link
-   * is followed, and permissions are kept, as are owner and group where the system allows. On
-   * failure the target is as it was.
-   */
+  /** Who may use a file that did not exist before. */
+  public enum Access {
+    /** Whoever the umask allows. */
+    DEFAULT,
+    /** Its owner alone: mode 0600. */
+    OWNER_ONLY;
+
+    /** The attributes with which to create a file at this path. */
+    public FileAttribute<?>[] attributesFor(Path file) {
+      return this == OWNER_ONLY && isPosix(file)
+          ? new FileAttribute<?>[] {
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+          }
+          : new FileAttribute<?>[0];
+    }
+  }
+
+  /** As {@link #replace(Path, Access, Content)}, with the default access. */
   public static void replace(Path file, Content content) throws IOException {
-    boolean exists = Files.exists(file);
-    if (exists && !Files.isRegularFile(file)) {
+    replace(file, Access.DEFAULT, content);
+  }
+
+  /**
+   * Replaces the file, or throws and leaves it as it was. Once the new file is in place, a failure
+   * to sync the directory is only logged: a loss of power might then bring the old file back.
+   */
+  public static void replace(Path file, Access access, Content content) throws IOException {
+    Path directory = writeAndRename(file, access, content);
+    try {
+      forceDirectory(directory);
+    } catch (IOException e) {
+      System.getLogger(AtomicFile.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              file + " was saved, but its directory could not be synced: " + e.getMessage());
+    }
+  }
+
+  /**
+   * Replaces the file for a caller that goes on to rely on it, by deleting a log, say. A failure to
+   * sync the directory is thrown, so after an exception the file may be the old or the new.
+   */
+  public static void replaceDurably(Path file, Access access, Content content) throws IOException {
+    forceDirectory(writeAndRename(file, access, content));
+  }
+
+  /**
+   * Makes the creation, renaming or deletion of a directory's files durable. Where the directory
+   * may not be opened, or its file system has no such call (CIFS), there is nothing to be done.
+   */
+  public static void forceDirectory(Path directory) throws IOException {
+    try {
+      if (isPosix(directory)) {
+        force(directory);
+      }
+    } catch (IOException e) {
+      if (!(e instanceof AccessDeniedException || meansUnsupported(e))) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * From now on, an exit in the middle of a save (on SIGTERM, say) deletes the temporary file at
+   * once, where otherwise the directory's next writer does. Only for short-lived programs, since
+   * the JVM keeps each temporary file's name until it exits.
+   */
+  public static void cleanUpOnExit() {
+    TemporaryFile.deletedOnExit = true;
+  }
+
+  /** The absolute path that a save would replace, links followed. Refuses one that it cannot. */
+  public static Path targetOf(Path file) throws IOException {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new FileSystemException(file.toString(), null, "not a regular file");
     }
-    Path target = followLinks(file.toAbsolutePath());
-    Path directory = Objects.requireNonNull(target.getParent());
-    if (!Files.isDirectory(directory)) {
-      throw new NoSuchFileException(directory.toString(), null, "no such directory");
-    }
-    Path temporary = directory.resolve(".brood-" + UUID.randomUUID() + ".tmp");
-    try {
-      write(temporary, exists && isPosix(target) ? target : temporary, content);
-      Files.move(temporary, target, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
-    }
-    forceDirectory(directory);
-  }
-
-  /** Makes the creation, renaming or deletion of a directory's files durable. */
-  public static void forceDirectory(Path directory) throws IOException {
-    // Only POSIX systems let a directory be opened.
-    if (isPosix(directory)) {
-      try (FileChannel channel = FileChannel.open(directory, READ)) {
-        channel.force(true);
-      }
-    }
-  }
-
-  private static void write(Path file, Path permissionsOf, Content content) throws IOException {
-    boolean inherits = !permissionsOf.equals(file);
-    // Private until it has the old file's permissions, which the umask would narrow at creation.
-    FileAttribute<?>[] attributes =
-        inherits
-            ? new FileAttribute<?>[] {
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
-            }
-            : new FileAttribute<?>[0];
-    try (FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), attributes)) {
-      if (inherits) {
-        inheritAccess(file, Files.readAttributes(permissionsOf, PosixFileAttributes.class));
-      }
-      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
-      content.writeTo(out);
-      out.flush();
-      channel.force(true);
-    }
-  }
-
-  /** Unlike {@link Path#toRealPath}, this also follows a link whose target is yet to be made. */
-  private static Path followLinks(Path file) throws IOException {
-    Path target = file;
+    // Unlike toRealPath, this also follows a link whose target is yet to be made.
+    Path target = file.toAbsolutePath();
     for (int links = 0; Files.isSymbolicLink(target); links++) {
       if (links == MAX_LINKS) {
         throw new FileSystemException(file.toString(), null, "too many levels of symbolic links");
       }
       target = target.resolveSibling(Files.readSymbolicLink(target));
     }
+    if (!Files.isDirectory(Objects.requireNonNull(target.getParent()))) {
+      throw new NoSuchFileException(file.toString(), null, "no such directory");
+    }
     return target;
   }
 
-  private static void inheritAccess(Path file, PosixFileAttributes old) throws IOException {
-    try {
-      Files.setAttribute(file, "posix:group", old.group());
-      Files.setOwner(file, old.owner());
-    } catch (FileSystemException notPermitted) {
-      // Only root may give a file away; anyone else keeps the new one.
+  /** Returns the directory that changed. */
+  private static Path writeAndRename(Path file, Access access, Content content) throws IOException {
+    Path target = targetOf(file);
+    Path directory = Objects.requireNonNull(target.getParent());
+    boolean inherits = Files.exists(target) && isPosix(target);
+    TemporaryFile.deleteAbandoned(directory);
+    // Private until it has the old file's permissions, which the umask would narrow at creation.
+    try (TemporaryFile temporary =
+        TemporaryFile.create(directory, inherits ? Access.OWNER_ONLY : access)) {
+      if (inherits) {
+        temporary.inheritAccess(Files.readAttributes(target, PosixFileAttributes.class));
+      }
+      temporary.write(content);
+      temporary.renameTo(target);
     }
-    Files.setPosixFilePermissions(file, old.permissions());
+    return directory;
+  }
+
+  /**
+   * Whether a sync failed with EINVAL, EBADF or ENOTSUP. Java shows an error number only as text,
+   * which may be translated, so this also compares it with that of a sync that must get EINVAL.
+   */
+  private static boolean meansUnsupported(IOException failure) {
+    String text = String.valueOf(failure.getMessage());
+    try {
+      force(Path.of("/dev/null"));
+    } catch (IOException invalid) {
+      if (text.equals(invalid.getMessage())) {
+        return true;
+      }
+    }
+    return text.matches("(Invalid argument|Bad file descriptor|Operation not supported).*");
+  }
+
+  private static void force(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, READ)) {
+      channel.force(true);
+    }
   }
 
   private static boolean isPosix(Path path) {

@@ -3,7 +3,9 @@ package dev.brood.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.brood.io.AtomicFile.Access;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +122,90 @@ class AtomicFileTest {
     assertThatIOException()
         .isThrownBy(() -> write(file, "new"))
         .withMessageContaining("symbolic links");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aNewFileCanBeForItsOwnerAlone() throws IOException {
+    AtomicFile.replace(file, Access.OWNER_ONLY, out -> out.write(1));
+
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void onlyAFileSystemThatCannotSyncADirectoryIsExcused() {
+    // Like CIFS, procfs answers EINVAL.
+    assertThatNoException().isThrownBy(() -> AtomicFile.forceDirectory(Path.of("/proc")));
+    assertThatIOException().isThrownBy(() -> AtomicFile.forceDirectory(file));
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aFailedSyncAfterTheRenameIsThrownOnlyToThoseWhoAsk() throws IOException {
+    Path way = folder.resolve("way");
+    // Reroutes the directory's path through the target, so the rename leaves no directory to sync.
+    AtomicFile.Content content =
+        out -> {
+          out.write('x');
+          link(file, folder);
+          link(way, file);
+        };
+
+    link(way, folder);
+    AtomicFile.replace(way.resolve("data"), content);
+    assertThat(file).hasContent("x");
+
+    link(way, folder);
+    assertThatIOException()
+        .isThrownBy(() -> AtomicFile.replaceDurably(way.resolve("data"), Access.DEFAULT, content));
+  }
+
+  private static void link(Path link, Path directory) throws IOException {
+    Files.deleteIfExists(link);
+    Files.createSymbolicLink(link, directory.resolve("."));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  @DisabledOnOs(OS.WINDOWS)
+  void aWriterThatIsStoppedLeavesNothingForGood(boolean killed) throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classPath = System.getProperty("java.class.path");
+    Process writer =
+        new ProcessBuilder(java, "-cp", classPath, StuckWriter.class.getName(), file.toString())
+            .start();
+    try {
+      assertThat(writer.getInputStream().read()).isEqualTo('\n');
+      write(file, "beside a live writer");
+      assertThat(folder.toFile().list()).hasSize(2);
+
+      if (killed) {
+        writer.toHandle().destroyForcibly();
+        writer.waitFor();
+        write(file, "after a dead one");
+      } else {
+        writer.toHandle().destroy();
+        writer.waitFor();
+      }
+
+      assertThat(folder.toFile().list()).containsExactly("data");
+    } finally {
+      writer.destroyForcibly();
+    }
+  }
+
+  static final class StuckWriter {
+    public static void main(String[] args) throws IOException {
+      AtomicFile.cleanUpOnExit();
+      AtomicFile.replace(
+          Path.of(args[0]),
+          out -> {
+            System.out.println();
+            out.write(System.in.read());
+          });
+    }
   }
 
   private static void write(Path target, String text) throws IOException {

@@ -38,7 +38,8 @@ final class LogFile implements Closeable {
 
   static LogFile create(Path file, long generation, long previousLength) throws IOException {
     LogHeader header = new LogHeader(generation, previousLength, new SecureRandom().nextLong());
-    AtomicFile.replace(file, out -> out.write(header.encode()));
+    AtomicFile.replaceDurably(
+        file, AtomicFile.Access.OWNER_ONLY, out -> out.write(header.encode()));
     return new LogFile(header, FileChannel.open(file, WRITE), LogHeader.BYTES);
   }
 

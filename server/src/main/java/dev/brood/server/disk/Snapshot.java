@@ -82,7 +82,7 @@ final class Snapshot {
   /** Runs on another thread than the event loop. */
   void write(Path file) throws IOException {
     try {
-      AtomicFile.replace(file, this::writeTo);
+      AtomicFile.replaceDurably(file, AtomicFile.Access.OWNER_ONLY, this::writeTo);
     } finally {
       unpin();
     }
