@@ -1,6 +1,5 @@
 package dev.brood.bench;
 
-import static dev.brood.bench.LibraryTargets.SINGLE;
 import static dev.brood.bench.contender.Entrant.BROOD;
 import static dev.brood.bench.contender.Entrant.GROWN;
 import static dev.brood.bench.contender.Entrant.GUAVA;
@@ -22,7 +21,6 @@ import dev.brood.bench.measure.Figures;
 import dev.brood.bench.measure.Operation;
 import dev.brood.bench.report.Page;
 import dev.brood.bench.report.Tables;
-import dev.brood.bench.report.Targets;
 import dev.brood.charts.Axis;
 import dev.brood.charts.Chart;
 import dev.brood.charts.Point;
@@ -50,11 +48,11 @@ final class GrowthSuite {
   }
 
   void measureAndReport() throws IOException {
-    List<Case> cases = new ArrayList<>(List.of(new Case(GUAVA, keys, ADD, 1)));
+    List<Case> cases = new ArrayList<>(List.of(new Case(GUAVA, keys, ADD)));
     for (Entrant entrant : List.of(BROOD, NO_ESTIMATE, GROWN)) {
       for (Operation operation :
           List.of(LOOKUP_ABSENT, LOOKUP_HALF, LOOKUP_STORED, BATCH_HALF, ADD)) {
-        cases.add(new Case(entrant, keys, operation, 1));
+        cases.add(new Case(entrant, keys, operation));
       }
     }
     Neighbours.exercise();
@@ -62,10 +60,8 @@ final class GrowthSuite {
     List<Step> steps = grow();
 
     Page page = new Page("Growth", run.command("growth"));
-    page.heading("Targets");
-    page.paragraph("At 0.1%. " + LibraryTargets.THREE_FIGURES);
-    targets(steps).appendTo(page);
     page.heading("Space and rate with no estimate");
+    page.paragraph(summary(steps));
     draw(page, steps);
     new Tables(figures, cases, keys).appendTimes(page);
     run.output().write("growth", page);
@@ -85,27 +81,14 @@ final class GrowthSuite {
     return steps;
   }
 
-  private Targets targets(List<Step> steps) {
+  private String summary(List<Step> steps) {
     DoubleSummaryStatistics bits = steps.stream().mapToDouble(Step::bits).summaryStatistics();
     double worstRate = steps.stream().mapToDouble(Step::rate).max().orElseThrow();
-    double sampling = 4 / Math.sqrt(Contender.RATE * run.effort().probes() / 2);
-    String sizes = " from 10^4 to 10^" + lastPowerOfTen + " keys";
-    Targets targets = new Targets();
-    targets.atLeast(
-        "Filling from empty at least as fast as filling a right-sized Guava filter",
-        1,
-        LibraryTargets.ratios(figures, keys, GUAVA, List.of(ADD), NO_ESTIMATE, List.of(ADD)));
-    targets.atMost(
-        "After growing 10,000-fold, a lookup takes at most 3 times that of a filter made for the size",
-        3,
-        LibraryTargets.ratios(figures, keys, GROWN, SINGLE, BROOD, SINGLE));
-    targets.atMost("At most 22 bits a key on average" + sizes, 22, bits.getAverage());
-    targets.atMost("Never over 32 bits a key" + sizes, 32, bits.getMax());
-    targets.atMost(
-        "The rate holds at every size, within four standard errors (worst measured over asked)",
-        1 + sampling,
-        worstRate / Contender.RATE);
-    return targets;
+    return Page.format(
+        "A filter with a rate of 0.1%% and no estimate was measured at %d sizes from 10^4 to 10^%d"
+            + " keys.\nIt took %.1f bits a key on average, and %.1f at most. Its highest measured"
+            + " rate was %s.",
+        steps.size(), lastPowerOfTen, bits.getAverage(), bits.getMax(), Page.percent(worstRate));
   }
 
   private void draw(Page page, List<Step> steps) throws IOException {
@@ -116,7 +99,7 @@ final class GrowthSuite {
                 size, Axis.linear("bits a key").fromZero())
             .line("growing", points(steps, Step::bits))
             .dashed("made for that size", points(steps, GrowthSuite::bitsIfMadeFor));
-    run.output().draw(page, "Bits a key against size", "growth-bits", bits);
+    run.output().draw(page, "Bits a key against size", "growth-bits", bits.toSvg());
     Chart rate =
         new Chart(
                 "False-positive rate while growing with no estimate",
@@ -125,7 +108,7 @@ final class GrowthSuite {
             .line("expected", points(steps, Step::expectedRate))
             .scatter("measured", points(steps, Step::rate))
             .dashed("asked for", points(steps, step -> Contender.RATE));
-    run.output().draw(page, "Measured rate against size", "growth-rate", rate);
+    run.output().draw(page, "Measured rate against size", "growth-rate", rate.toSvg());
   }
 
   private static double bitsIfMadeFor(Step step) {

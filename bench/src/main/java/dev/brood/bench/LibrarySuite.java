@@ -3,40 +3,25 @@ package dev.brood.bench;
 import static dev.brood.bench.contender.Entrant.BLOCKED_BLOOM;
 import static dev.brood.bench.contender.Entrant.BROOD;
 import static dev.brood.bench.contender.Entrant.BUCKET;
+import static dev.brood.bench.contender.Entrant.COUNTING_BLOOM;
 import static dev.brood.bench.contender.Entrant.CUCKOO16;
 import static dev.brood.bench.contender.Entrant.CUCKOOFILTER4J;
 import static dev.brood.bench.contender.Entrant.FLOOR;
 import static dev.brood.bench.contender.Entrant.GUAVA;
-import static dev.brood.bench.contender.Entrant.WINDOW;
-import static dev.brood.bench.measure.Operation.ADD;
-import static dev.brood.bench.measure.Operation.ADD_ALL;
-import static dev.brood.bench.measure.Operation.BATCH_ABSENT;
 import static dev.brood.bench.measure.Operation.BATCH_HALF;
-import static dev.brood.bench.measure.Operation.BATCH_STORED;
-import static dev.brood.bench.measure.Operation.BYTES_CYCLE;
-import static dev.brood.bench.measure.Operation.CHURN;
-import static dev.brood.bench.measure.Operation.LOOKUP_ABSENT;
 import static dev.brood.bench.measure.Operation.LOOKUP_HALF;
-import static dev.brood.bench.measure.Operation.LOOKUP_STORED;
-import static dev.brood.bench.measure.Operation.REMOVE;
-import static dev.brood.bench.measure.Operation.TEXT_ABSENT;
-import static dev.brood.bench.measure.Operation.TEXT_ADD;
-import static dev.brood.bench.measure.Operation.TEXT_BATCH;
-import static dev.brood.bench.measure.Operation.TEXT_HALF;
-import static dev.brood.bench.measure.Operation.TEXT_STORED;
 
 import dev.brood.bench.contender.Entrant;
 import dev.brood.bench.contender.Neighbours;
 import dev.brood.bench.measure.Case;
 import dev.brood.bench.measure.Contest;
 import dev.brood.bench.measure.Figures;
+import dev.brood.bench.measure.Keys;
 import dev.brood.bench.measure.Operation;
 import dev.brood.bench.report.Output;
 import dev.brood.bench.report.Page;
 import dev.brood.bench.report.Tables;
-import dev.brood.charts.Axis;
-import dev.brood.charts.Chart;
-import dev.brood.charts.Point;
+import dev.brood.charts.BarChart;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,9 +29,8 @@ import java.util.List;
 
 /** Brood beside its peers, on a filter that fits the processor's cache and one that does not. */
 final class LibrarySuite {
-  private static final int SMALL = 1_000_000;
   private static final List<Entrant> FILTERS =
-      List.of(BROOD, BUCKET, WINDOW, GUAVA, CUCKOOFILTER4J, CUCKOO16, BLOCKED_BLOOM);
+      List.of(BROOD, BUCKET, GUAVA, CUCKOOFILTER4J, CUCKOO16, BLOCKED_BLOOM, COUNTING_BLOOM);
 
   private final Run run;
   private final int large;
@@ -54,19 +38,19 @@ final class LibrarySuite {
 
   LibrarySuite(Run run) {
     this.run = run;
-    large = run.quick() ? 2_000_000 : 50_000_000;
+    large = run.large();
     apartSamples = run.scratch("apart.tsv");
   }
 
   List<Case> cases() {
     List<Case> cases = new ArrayList<>();
-    for (int keys : List.of(SMALL, large)) {
+    for (int keys : List.of(Run.SMALL, large)) {
       for (Operation operation : Operation.values()) {
         oneThread(operation).forEach(who -> cases.add(new Case(who, keys, operation, 1)));
         twoThreads(operation).forEach(who -> cases.add(new Case(who, keys, operation, 2)));
       }
     }
-    return run.select(cases);
+    return run.select(cases, Case::name);
   }
 
   /** CuckooFilter4J gets its own JVM, as it would spoil the profile of Guava's hashing code. */
@@ -89,13 +73,12 @@ final class LibrarySuite {
     figures.save(run.scratch("library" + Output.JDK + ".tsv"));
 
     Page page = new Page("Library benchmarks", run.command("library"));
-    new LibraryTargets(figures, SMALL, large).appendTo(page);
     if (run.names().isEmpty()) {
-      String name = "speed-space" + Output.JDK;
-      run.output().draw(page, "Lookup time against bits a key", name, speedAgainstSpace(figures));
+      String description = "Lookups a second and bits a key, for Brood and its peers";
+      run.output().draw(page, description, "speed-space" + Output.JDK, chart(figures).toSvg());
     }
     new Tables(figures, cases, large).appendTimes(page);
-    new Tables(figures, cases, SMALL).appendTimes(page);
+    new Tables(figures, cases, Run.SMALL).appendTimes(page);
     new Tables(figures, cases, large).appendAllocation(page);
     run.output().write("library", page);
   }
@@ -105,10 +88,10 @@ final class LibrarySuite {
       case LOOKUP_ABSENT, LOOKUP_HALF, LOOKUP_STORED, ADD -> FILTERS;
       case TEXT_ABSENT, TEXT_HALF, TEXT_STORED, TEXT_ADD ->
           List.of(BROOD, GUAVA, CUCKOOFILTER4J, CUCKOO16, BLOCKED_BLOOM);
-      case BATCH_HALF -> List.of(BROOD, FLOOR);
-      case BATCH_ABSENT, BATCH_STORED, TEXT_BATCH, BYTES_CYCLE -> List.of(BROOD);
-      case REMOVE, CHURN -> List.of(BROOD, BUCKET, CUCKOOFILTER4J);
-      case ADD_ALL -> List.of();
+      case BATCH_HALF -> List.of(BROOD, BUCKET, FLOOR);
+      case BATCH_ABSENT, BATCH_STORED, TEXT_BATCH -> List.of(BROOD);
+      case REMOVE -> List.of(BROOD, BUCKET, CUCKOOFILTER4J, COUNTING_BLOOM);
+      default -> List.of();
     };
   }
 
@@ -117,34 +100,34 @@ final class LibrarySuite {
       case LOOKUP_HALF -> FILTERS;
       case BATCH_HALF -> List.of(BROOD, FLOOR);
       case ADD -> List.of(BROOD, GUAVA);
-      case REMOVE, CHURN -> List.of(BROOD, CUCKOOFILTER4J);
+      case REMOVE -> List.of(BROOD, CUCKOOFILTER4J);
       case ADD_ALL -> List.of(BROOD);
       default -> List.of();
     };
   }
 
-  private Chart speedAgainstSpace(Figures figures) {
-    String title = "Speed against space: " + large / 1_000_000 + "M keys, half of lookups stored";
-    return new Chart(
-            title,
-            Axis.linear("bits a key (in brackets, the measured false-positive rate)"),
-            Axis.log("nanoseconds a lookup (lower is faster)"))
-        .scatter(
-            "Brood",
-            List.of(
-                point(figures, BROOD, LOOKUP_HALF, "Brood"),
-                point(figures, BROOD, BATCH_HALF, "Brood, batch")))
-        .scatter(
-            "peers",
-            List.of(GUAVA, CUCKOOFILTER4J, CUCKOO16, BLOCKED_BLOOM).stream()
-                .map(peer -> point(figures, peer, LOOKUP_HALF, peer.title()))
-                .toList());
+  private BarChart chart(Figures figures) {
+    BarChart chart =
+        new BarChart(
+            "Lookups in a filter of " + Keys.count(large) + " keys",
+            "One thread, long keys, half of them stored. The peers have no batch call.",
+            List.of("Million lookups a second (more is better)", "Bits a key (less is better)"));
+    addRow(chart, figures, "Brood, batches of 1,000", new Case(BROOD, large, BATCH_HALF));
+    addRow(chart, figures, "Brood, key by key", new Case(BROOD, large, LOOKUP_HALF));
+    for (Entrant peer : List.of(BLOCKED_BLOOM, COUNTING_BLOOM, CUCKOO16, GUAVA, CUCKOOFILTER4J)) {
+      addRow(chart, figures, peer.title(), new Case(peer, large, LOOKUP_HALF));
+    }
+    return chart;
   }
 
-  private Point point(Figures figures, Entrant entrant, Operation operation, String label) {
-    return new Point(
-        figures.bitsPerKey(entrant, large),
-        figures.nanos(new Case(entrant, large, operation, 1)),
-        Page.format("%s (%.2f%%)", label, 100 * figures.rate(entrant, large)));
+  private void addRow(BarChart chart, Figures figures, String label, Case lookup) {
+    Entrant entrant = lookup.entrant();
+    boolean removes = oneThread(Operation.REMOVE).contains(entrant);
+    String note =
+        Page.format(
+            "%.2f%% false positives, %s",
+            100 * figures.rate(entrant, large), removes ? "removes keys" : "no removal");
+    List<Double> values = List.of(1000 / figures.nanos(lookup), figures.bitsPerKey(entrant, large));
+    chart.add(new BarChart.Row(label, note, entrant == BROOD, values));
   }
 }

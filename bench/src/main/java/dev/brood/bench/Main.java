@@ -1,32 +1,51 @@
 package dev.brood.bench;
 
+import dev.brood.bench.measure.Case;
+import dev.brood.bench.measure.Feature;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** What {@code bench/run} starts: {@code ROOT SUITE [--quick] [NAME...]}. */
+/** What {@code bench/run} starts: {@code ROOT SUITE [--quick] [--list] [NAME...]}. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) throws IOException {
-    List<String> rest = Arrays.asList(arguments).subList(2, arguments.length);
+    List<String> names = new ArrayList<>(List.of(arguments).subList(2, arguments.length));
+    boolean quick = names.remove("--quick");
+    boolean list = names.remove("--list");
     try {
-      List<Pattern> names =
-          rest.stream().filter(word -> !word.equals("--quick")).map(Pattern::compile).toList();
-      run(arguments[1], new Run(Path.of(arguments[0]), rest.contains("--quick"), names));
+      Run run =
+          new Run(Path.of(arguments[0]), quick, names.stream().map(Pattern::compile).toList());
+      if (list) {
+        benchmarks(arguments[1], run).forEach(System.out::println);
+      } else {
+        measure(arguments[1], run);
+      }
     } catch (IllegalArgumentException e) {
       System.err.println("bench/run: " + e.getMessage());
       System.exit(2);
     }
   }
 
-  private static void run(String suite, Run run) throws IOException {
+  private static Stream<String> benchmarks(String suite, Run run) {
+    return switch (suite) {
+      case "library" -> new LibrarySuite(run).cases().stream().map(Case::name);
+      case "shapes" -> new ShapesSuite(run).cases().stream().map(Case::name);
+      case "features" -> new FeaturesSuite(run).features().stream().map(Feature::name);
+      default -> throw new IllegalArgumentException(suite + " has no named benchmarks");
+    };
+  }
+
+  private static void measure(String suite, Run run) throws IOException {
     switch (suite) {
-      case "list" -> new LibrarySuite(run).cases().forEach(c -> System.out.println(c.name()));
       case "apart" -> new LibrarySuite(run).measureApart();
       case "library" -> new LibrarySuite(run).measureAndReport();
+      case "shapes" -> new ShapesSuite(run).measureAndReport();
+      case "features" -> new FeaturesSuite(run).measureAndReport();
       case "growth" -> new GrowthSuite(run).measureAndReport();
       case "huge" -> new HugeSuite(run).measureAndReport();
       default -> throw new IllegalArgumentException("unknown suite " + suite);

@@ -1,28 +1,36 @@
 package dev.brood.bench;
 
-import dev.brood.bench.measure.Case;
 import dev.brood.bench.measure.Effort;
 import dev.brood.bench.report.Output;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** What the command line asked for. */
 record Run(Path root, boolean quick, List<Pattern> names) {
+  /** The keys of a filter that fits the processor's cache. */
+  static final int SMALL = 1_000_000;
+
+  /** The keys of a filter that does not, unless the run is quick. */
+  int large() {
+    return quick ? 2_000_000 : 50_000_000;
+  }
+
   Effort effort() {
     return quick ? Effort.QUICK : Effort.FULL;
   }
 
   /**
-   * The cases that a name matches, or all of them if no name was given.
+   * The benchmarks whose names match a pattern, or all of them if none was given.
    *
    * @throws IllegalArgumentException if there is none
    */
-  List<Case> select(List<Case> all) {
-    List<Case> selected = all.stream().filter(this::wants).toList();
+  <T> List<T> select(List<T> all, Function<T, String> name) {
+    List<T> selected = all.stream().filter(each -> wants(name.apply(each))).toList();
     if (selected.isEmpty()) {
       throw new IllegalArgumentException(
-          "no benchmark matches " + names + "; `bench/run list` shows their names");
+          "no benchmark matches " + names + "; --list shows their names");
     }
     return selected;
   }
@@ -43,7 +51,7 @@ record Run(Path root, boolean quick, List<Pattern> names) {
     return command.toString();
   }
 
-  private boolean wants(Case candidate) {
-    return names.isEmpty() || names.stream().anyMatch(n -> n.matcher(candidate.name()).find());
+  private boolean wants(String name) {
+    return names.isEmpty() || names.stream().anyMatch(n -> n.matcher(name).find());
   }
 }

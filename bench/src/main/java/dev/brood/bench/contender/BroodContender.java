@@ -3,14 +3,15 @@ package dev.brood.bench.contender;
 import dev.brood.CuckooFilter;
 
 /** Brood's default filter, with thread safety and growth on. */
-public final class BroodContender implements Contender.Removing {
+public final class BroodContender
+    implements Contender.Removing, Contender.Batching, Contender.Deduplicating {
   private final CuckooFilter filter;
 
   BroodContender(CuckooFilter filter) {
     this.filter = filter;
   }
 
-  /** For the batch calls, which no peer has. */
+  @Override
   public CuckooFilter filter() {
     return filter;
   }
@@ -48,6 +49,23 @@ public final class BroodContender implements Contender.Removing {
   }
 
   @Override
+  public void addInBulk(long[] keys) {
+    filter.addAll(keys);
+  }
+
+  @Override
+  public void addIfAbsent(long[] keys) {
+    for (long key : keys) {
+      filter.addIfAbsent(key);
+    }
+  }
+
+  @Override
+  public void addIfAbsentEach(long[] keys, boolean[] stored) {
+    filter.addIfAbsentEach(keys, stored);
+  }
+
+  @Override
   public void remove(long[] keys) {
     for (long key : keys) {
       filter.remove(key);
@@ -65,16 +83,5 @@ public final class BroodContender implements Contender.Removing {
   @Override
   public long sizeInBytes() {
     return filter.sizeInBytes();
-  }
-
-  /** Adds, looks up and removes each key, which leaves the filter as full as it was. */
-  public int cycle(byte[][] keys) {
-    int found = 0;
-    for (byte[] key : keys) {
-      filter.add(key);
-      found += filter.mightContain(key) ? 1 : 0;
-      filter.remove(key);
-    }
-    return found;
   }
 }

@@ -3,11 +3,16 @@ package dev.brood.bench.contender;
 import dev.brood.BucketCuckooFilter;
 
 /** Brood's bucket filter in the shape of Cuckoo16: buckets of four 16-bit fingerprints. */
-final class BucketContender implements Contender.Removing {
+final class BucketContender implements Contender.Removing, Contender.Batching {
   private final BucketCuckooFilter filter;
 
   BucketContender(int keys) {
     filter = BucketCuckooFilter.builder().expectedKeys(keys).fingerprintBits(16).build();
+  }
+
+  @Override
+  public BucketCuckooFilter filter() {
+    return filter;
   }
 
   @Override

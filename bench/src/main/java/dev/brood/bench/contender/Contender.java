@@ -1,5 +1,7 @@
 package dev.brood.bench.contender;
 
+import dev.brood.ReadableFilter;
+
 /**
  * A filter under measurement. Each call works through an array one key at a time, and each class
  * has its own copy of these loops on purpose: a shared loop would call all filters from one place,
@@ -18,6 +20,14 @@ public interface Contender {
 
   void add(String[] keys);
 
+  /** Adds the keys in the fastest way that the filter has, for a fill that is not timed. */
+  default void addInBulk(long[] keys) {
+    add(keys);
+  }
+
+  /** Called once, after the last add of a fill. */
+  default void finishFill() {}
+
   long sizeInBytes();
 
   /** A filter that can remove keys. */
@@ -26,5 +36,18 @@ public interface Contender {
 
     /** Removes an old key and adds a fresh one, in turn. */
     void churn(long[] old, long[] fresh);
+  }
+
+  /** One of Brood's filters, which have batch lookups. */
+  interface Batching extends Contender {
+    ReadableFilter filter();
+  }
+
+  /** A filter that can add a key only if it is new. */
+  interface Deduplicating extends Contender {
+    void addIfAbsent(long[] keys);
+
+    /** Does the same in one batch call. */
+    void addIfAbsentEach(long[] keys, boolean[] stored);
   }
 }

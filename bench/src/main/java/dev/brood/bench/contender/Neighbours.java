@@ -43,7 +43,20 @@ public final class Neighbours {
         }
       }
       filters.forEach(filter -> filter.mightContainEach(keys, new boolean[BATCH]));
+      windows.forEach(window -> window.mightContainEach(keys, new boolean[BATCH]));
     }
+    exerciseMapped();
+  }
+
+  private static void exerciseMapped() {
+    long[] keys = LongStream.range(0, KEYS).toArray();
+    MappedContender mapped = new MappedContender(CuckooFilter.create(KEYS, 0.01));
+    mapped.add(keys);
+    mapped.finishFill();
+    for (long key : keys) {
+      lookUp(mapped.filter(), key, Long.toString(key));
+    }
+    mapped.filter().mightContainEach(keys, new boolean[KEYS]);
   }
 
   private static List<Filter> filters() {

@@ -3,14 +3,24 @@ package dev.brood.bench.contender;
 import dev.brood.SlidingWindowFilter;
 import java.util.SplittableRandom;
 
-/** Brood's sliding window over as many keys as the others hold. */
-final class WindowContender implements Contender {
+/** Brood's sliding window. */
+final class WindowContender implements Contender.Batching, Contender.Deduplicating {
   private final SlidingWindowFilter filter;
 
-  WindowContender(int keys) {
-    filter = SlidingWindowFilter.ofLast(keys, RATE);
-    // Once filled it has then begun to forget, and has the size and rate of a window in use.
-    new SplittableRandom().longs(keys / 4).forEach(filter::addIfAbsent);
+  WindowContender(SlidingWindowFilter filter) {
+    this.filter = filter;
+  }
+
+  /** Once it is given so many keys it has begun to forget, as a window in use has. */
+  static WindowContender ofLast(int keys) {
+    WindowContender window = new WindowContender(SlidingWindowFilter.ofLast(keys, RATE));
+    window.addInBulk(new SplittableRandom().longs(keys / 4).toArray());
+    return window;
+  }
+
+  @Override
+  public SlidingWindowFilter filter() {
+    return filter;
   }
 
   @Override
@@ -33,9 +43,7 @@ final class WindowContender implements Contender {
 
   @Override
   public void add(long[] keys) {
-    for (long key : keys) {
-      filter.addIfAbsent(key);
-    }
+    addIfAbsent(keys);
   }
 
   @Override
@@ -43,6 +51,23 @@ final class WindowContender implements Contender {
     for (String key : keys) {
       filter.addIfAbsent(key);
     }
+  }
+
+  @Override
+  public void addInBulk(long[] keys) {
+    addIfAbsentEach(keys, new boolean[keys.length]);
+  }
+
+  @Override
+  public void addIfAbsent(long[] keys) {
+    for (long key : keys) {
+      filter.addIfAbsent(key);
+    }
+  }
+
+  @Override
+  public void addIfAbsentEach(long[] keys, boolean[] stored) {
+    filter.addIfAbsentEach(keys, stored);
   }
 
   @Override

@@ -1,9 +1,10 @@
 package dev.brood.bench.measure;
 
 import static dev.brood.bench.contender.Entrant.FLOOR;
-import static dev.brood.bench.measure.Operation.ADD;
 import static dev.brood.bench.measure.Operation.ADD_ALL;
+import static dev.brood.bench.measure.Operation.CHURN;
 import static dev.brood.bench.measure.Task.CHUNK;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.brood.CuckooFilter;
@@ -12,27 +13,28 @@ import dev.brood.bench.contender.Entrant;
 import dev.brood.bench.contender.Floor;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
-/**
- * Measures benchmarks of one size. Contenders take short turns throughout, so a machine whose speed
- * drifts changes their times and not their ratios.
- */
+/** Measures benchmarks of one size: fills the filters that they need, and then times them. */
 public final class Contest {
-  private static final int ALLOCATION_CHUNKS = 20;
-  private static final int CHECKED_CHUNKS = 40;
+  private static final int ALLOCATION_CHUNKS = 50;
+  private static final int CHECKED_CHUNKS = 100;
+  private static final int LEAST_CHURNED_KEYS = 2_000_000;
 
   private final List<Case> cases;
   private final int keys;
   private final Effort effort;
   private final Figures figures;
-  private final Map<Entrant, Subject> filled = new EnumMap<>(Entrant.class);
+  private final Map<Entrant, Subject> filled = new ConcurrentSkipListMap<>();
 
   private Contest(List<Case> cases, int keys, Effort effort, Figures figures) {
     this.cases = cases.stream().filter(c -> c.keys() == keys).toList();
@@ -49,29 +51,36 @@ public final class Contest {
   }
 
   private void run() {
-    int fills = Math.max(1, effort.fillKeys() / keys);
-    announce("filling");
-    for (int fill = 0; fill < fills; fill++) {
-      fillAll();
+    announce("timing fills");
+    for (int fill = 0; fill < Math.max(1, effort.fillKeys() / keys); fill++) {
+      timeFills();
     }
-    filled.forEach(this::measureSpace);
-    announce("looking up");
-    takeTurns(select(c -> !c.operation().fills() && !c.operation().changesAFullFilter()));
-    announce("removing");
-    takeTurns(select(c -> c.operation().changesAFullFilter()));
+    announce("preparing filters");
+    onTwoThreads(byEntrant(c -> c.entrant() != FLOOR && sharesAFilter(c)), this::prepare);
+    announce("taking turns");
+    List<Case> timed = select(c -> !c.operation().fills());
+    List<Turn> turns =
+        timed.stream().map(c -> new Turn(c.name(), c.threads(), CHUNK, tasksOf(c))).toList();
+    Turn.takeAll(turns, effort.rounds(), effort.roundMillis(), figures);
+    timed.forEach(this::measureAllocation);
   }
 
-  private void fillAll() {
+  /** A fill on two threads makes a filter of its own; all else uses the entrant's one filter. */
+  private static boolean sharesAFilter(Case benchmark) {
+    return benchmark.threads() == 1 || !benchmark.operation().fills();
+  }
+
+  private void timeFills() {
     List<Fill> fills = new ArrayList<>();
-    filled.clear();
-    for (Case each : select(c -> c.entrant() != FLOOR && c.operation() != ADD_ALL)) {
-      if (each.operation() == ADD && each.threads() > 1) {
-        fills.add(new Fill(each.entrant(), keys, each.threads()));
-      } else if (!filled.containsKey(each.entrant())) {
-        Fill fill = new Fill(each.entrant(), keys, 1);
+    for (List<Case> its : byEntrant(Contest::sharesAFilter)) {
+      if (its.stream().anyMatch(c -> c.operation().fills())) {
+        Fill fill = new Fill(its, 1);
         fills.add(fill);
-        filled.put(each.entrant(), fill.subject);
+        filled.put(its.get(0).entrant(), fill.subject);
       }
+    }
+    for (Case shared : select(c -> !sharesAFilter(c) && c.operation() != ADD_ALL)) {
+      fills.add(new Fill(List.of(shared), shared.threads()));
     }
     for (int slice = 0; slice < Fill.SLICES; slice++) {
       fills.forEach(Fill::addSlice);
@@ -86,58 +95,65 @@ public final class Contest {
     CuckooFilter filter = CuckooFilter.create(keys, Contender.RATE);
     long[] all = Keys.consecutive(new long[keys], 0);
     // One caller; its second thread comes from the common pool.
-    double nanos = Jmh.repeat(1, 1, () -> Task.writing(() -> {}, () -> filter.addAll(all)));
-    figures.addNanos(addAll, nanos / keys);
+    long nanos = Task.writing(() -> {}, () -> filter.addAll(all)).timeOnce();
+    figures.addNanos(addAll.name(), (double) nanos / keys);
   }
 
-  /** Also refuses to time a filter that does not hold what it was given. */
-  private void measureSpace(Entrant entrant, Subject subject) {
-    for (Operation stored : List.of(Operation.LOOKUP_STORED, Operation.TEXT_STORED)) {
-      // A window stores no key that it mistakes for an older one, and may then forget that one.
-      double least = entrant == Entrant.WINDOW ? 1 - 2 * Contender.RATE : 1;
-      if (shareOfYes(Tasks.of(stored, subject), CHECKED_CHUNKS) < least) {
-        throw new IllegalStateException(entrant.title() + " has lost keys");
-      }
+  /** Brings one entrant's filter to the state in which these benchmarks time it. */
+  private void prepare(List<Case> its) {
+    Entrant entrant = its.get(0).entrant();
+    Subject subject = filled.get(entrant);
+    if (subject == null) {
+      Fill fill = new Fill(its, 1);
+      fill.addInBulk();
+      subject = fill.subject;
+      filled.put(entrant, subject);
     }
-    double rate = shareOfYes(Tasks.of(Operation.LOOKUP_ABSENT, subject), effort.probes() / CHUNK);
+    subject.contender.finishFill();
+    requireKeys(entrant, subject);
+    if (its.stream().anyMatch(c -> c.operation() == CHURN)) {
+      repeat(Tasks.of(CHURN, subject), Math.max(keys / 2, LEAST_CHURNED_KEYS) / CHUNK);
+    }
+    double rate = shareOfYes(Operation.LOOKUP_ABSENT, subject, effort.probes() / CHUNK);
     figures.addSpace(entrant, keys, 8.0 * subject.contender.sizeInBytes() / keys, rate);
   }
 
-  private static double shareOfYes(Task lookups, int chunks) {
-    long yes = 0;
-    for (int chunk = 0; chunk < chunks; chunk++) {
-      yes += lookups.runOnce();
+  /** Refuses to time a filter that does not hold what it was given. */
+  private static void requireKeys(Entrant entrant, Subject subject) {
+    // A window stores no key that it mistakes for an older one, and may then forget that one.
+    double least = entrant == Entrant.COUNT_WINDOW ? 1 - 2 * Contender.RATE : 1;
+    if (shareOfYes(Operation.LOOKUP_STORED, subject, CHECKED_CHUNKS) < least
+        || (subject.nextText.get() > 0
+            && shareOfYes(Operation.TEXT_STORED, subject, CHECKED_CHUNKS) < least)) {
+      throw new IllegalStateException(entrant.title() + " has lost keys");
     }
-    return (double) yes / chunks / CHUNK;
   }
 
-  private void takeTurns(List<Case> turns) {
-    Map<Case, Supplier<Task>> tasks = new LinkedHashMap<>();
-    turns.forEach(turn -> tasks.put(turn, tasksOf(turn)));
-    for (int round = -1; round < effort.rounds(); round++) {
-      for (Map.Entry<Case, Supplier<Task>> turn : tasks.entrySet()) {
-        int threads = turn.getKey().threads();
-        double nanos = Jmh.repeatFor(effort.roundMillis(), threads, turn.getValue());
-        if (round >= 0) {
-          figures.addNanos(turn.getKey(), nanos / CHUNK / threads);
-        }
-      }
-    }
-    tasks.forEach((turn, task) -> measureAllocation(turn, task.get()));
+  private static double shareOfYes(Operation lookup, Subject subject, int chunks) {
+    return (double) repeat(Tasks.of(lookup, subject), chunks) / chunks / CHUNK;
   }
 
-  private Supplier<Task> tasksOf(Case turn) {
-    if (turn.entrant() == FLOOR) {
+  private static long repeat(Task task, int times) {
+    long sum = 0;
+    for (int time = 0; time < times; time++) {
+      sum += task.runOnce();
+    }
+    return sum;
+  }
+
+  private Supplier<Task> tasksOf(Case benchmark) {
+    if (benchmark.entrant() == FLOOR) {
       Floor floor = new Floor(keys);
       return () -> Tasks.of(floor);
     }
-    Subject subject = Objects.requireNonNull(filled.get(turn.entrant()));
-    return () -> Tasks.of(turn.operation(), subject);
+    Subject subject = Objects.requireNonNull(filled.get(benchmark.entrant()));
+    return () -> Tasks.of(benchmark.operation(), subject);
   }
 
   /** JMH's own profiler would also count the making of keys. */
-  private void measureAllocation(Case turn, Task task) {
+  private void measureAllocation(Case benchmark) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    Task task = tasksOf(benchmark).get();
     task.runOnce(); // A thread's first call makes its scratch arrays.
     long bytes = 0;
     for (int chunk = 0; chunk < ALLOCATION_CHUNKS; chunk++) {
@@ -147,14 +163,38 @@ public final class Contest {
       bytes += threads.getCurrentThreadAllocatedBytes() - start;
       task.after().run();
     }
-    figures.addAllocation(turn, (double) bytes / ALLOCATION_CHUNKS / CHUNK);
+    figures.addAllocation(benchmark, (double) bytes / ALLOCATION_CHUNKS / CHUNK);
   }
 
   private List<Case> select(Predicate<Case> wanted) {
     return cases.stream().filter(wanted).toList();
   }
 
+  /** The peers come first, as they take the longest to prepare. */
+  private List<List<Case>> byEntrant(Predicate<Case> wanted) {
+    return select(wanted).stream().collect(groupingBy(Case::entrant)).entrySet().stream()
+        .sorted(Map.Entry.<Entrant, List<Case>>comparingByKey().reversed())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /**
+   * Each thread takes the next job when it is free; a parallel stream would deal them out first.
+   */
+  private static <T> void onTwoThreads(List<T> jobs, Consumer<T> action) {
+    Queue<T> waiting = new ConcurrentLinkedQueue<>(jobs);
+    IntStream.range(0, 2)
+        .parallel()
+        .forEach(
+            thread -> {
+              for (T job = waiting.poll(); job != null; job = waiting.poll()) {
+                action.accept(job);
+              }
+            });
+  }
+
   private void announce(String step) {
-    System.err.println(keys / 1_000_000 + "M keys: " + step);
+    long seconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1000;
+    System.err.println(seconds + " s: " + Keys.count(keys) + " keys: " + step);
   }
 }

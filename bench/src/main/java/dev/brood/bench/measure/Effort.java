@@ -9,6 +9,6 @@ package dev.brood.bench.measure;
  * @param probes absent keys from which a rate is measured
  */
 public record Effort(int rounds, int roundMillis, int fillKeys, int probes) {
-  public static final Effort FULL = new Effort(7, 80, 5_000_000, 4_000_000);
-  public static final Effort QUICK = new Effort(3, 40, 2_000_000, 500_000);
+  public static final Effort FULL = new Effort(7, 48, 5_000_000, 4_000_000);
+  public static final Effort QUICK = new Effort(3, 16, 2_000_000, 500_000);
 }

@@ -31,8 +31,8 @@ public final class Figures {
     Files.write(file, lines);
   }
 
-  public void addNanos(Case measured, double nanosPerKey) {
-    add(measured.name(), nanosPerKey);
+  public void addNanos(String benchmark, double nanosPerKey) {
+    add(benchmark, nanosPerKey);
   }
 
   public void addAllocation(Case measured, double bytesPerKey) {
@@ -46,12 +46,15 @@ public final class Figures {
 
   /** Elapsed time over the keys of all threads. */
   public double nanos(Case measured) {
-    return percentile(measured.name(), 50);
+    return nanos(measured.name());
+  }
+
+  public double nanos(String benchmark) {
+    return percentile(benchmark, 50);
   }
 
   /** The interquartile range of the times, as a share of their median; NaN for a single time. */
-  public double spread(Case measured) {
-    String name = measured.name();
+  public double spread(String name) {
     return samples.getOrDefault(name, List.of()).size() < 2
         ? Double.NaN
         : (percentile(name, 75) - percentile(name, 25)) / percentile(name, 50);
@@ -69,7 +72,7 @@ public final class Figures {
     return percentile(entrant.id() + "/" + keys + "/rate", 50);
   }
 
-  private void add(String name, double value) {
+  private synchronized void add(String name, double value) {
     samples.computeIfAbsent(name, unused -> new ArrayList<>()).add(value);
   }
 

@@ -47,21 +47,12 @@ public class Jmh {
 
   /** Repeats the task for a time, and returns the nanoseconds that a thread takes for one. */
   static double repeatFor(int millis, int threads, Supplier<Task> tasks) {
-    ChainedOptionsBuilder options = new OptionsBuilder().mode(Mode.AverageTime);
+    ChainedOptionsBuilder options = new OptionsBuilder().include(Jmh.class.getName()).forks(0);
+    options.mode(Mode.AverageTime).threads(threads).timeUnit(TimeUnit.NANOSECONDS);
     // Brings a small filter back into cache, from which the other contenders have pushed it.
     options.warmupIterations(1).warmupTime(TimeValue.milliseconds(millis / 4));
-    return run(options.measurementTime(TimeValue.milliseconds(millis)), threads, tasks);
-  }
-
-  /** Runs the task so many times on each thread, and returns the nanoseconds for all of them. */
-  static double repeat(int times, int threads, Supplier<Task> tasks) {
-    ChainedOptionsBuilder options = new OptionsBuilder().mode(Mode.SingleShotTime);
-    return run(options.warmupIterations(0).measurementBatchSize(times), threads, tasks);
-  }
-
-  private static double run(ChainedOptionsBuilder options, int threads, Supplier<Task> tasks) {
-    options.include(Jmh.class.getName()).forks(0).threads(threads).timeUnit(TimeUnit.NANOSECONDS);
-    options.measurementIterations(1).shouldFailOnError(true).verbosity(VerboseMode.SILENT);
+    options.measurementIterations(1).measurementTime(TimeValue.milliseconds(millis));
+    options.shouldFailOnError(true).verbosity(VerboseMode.SILENT);
     current = tasks;
     try {
       return new Runner(options.build()).runSingle().getPrimaryResult().getScore();

@@ -8,7 +8,7 @@ import java.util.random.RandomGenerator;
  * An endless supply of distinct, random-looking keys, each computed from its number. No array of
  * stored keys competes with the filters for cache, and no list of probes is ever replayed.
  */
-final class Keys {
+public final class Keys {
   static final int TEXT_LENGTH = 32;
   private static final byte[] DIGITS = "0123456789abcdef".getBytes(ISO_8859_1);
 
@@ -16,6 +16,11 @@ final class Keys {
   private static final long ABSENT = 1L << 62;
 
   private Keys() {}
+
+  /** A round number of keys in short, such as 10k or 50M. */
+  public static String count(int keys) {
+    return keys < 1_000_000 ? keys / 1000 + "k" : keys / 1_000_000 + "M";
+  }
 
   /** The output function of SplitMix64, which is a bijection. */
   static long key(long number) {

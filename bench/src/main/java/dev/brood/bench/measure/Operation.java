@@ -16,10 +16,13 @@ public enum Operation {
   TEXT_BATCH("text batch lookup, half stored", 0.5),
   ADD("add, empty to full", 0),
   TEXT_ADD("text add, empty to full", 0),
-  ADD_ALL("`addAll`, empty to full", 0),
+  ADD_BATCH("`addAll` of 1,000 keys, empty to full", 0),
+  ADD_ALL("`addAll` of all keys at once", 0),
+  ADD_IF_ABSENT("`addIfAbsent`, empty to full", 0),
+  ADD_IF_ABSENT_BATCH("`addIfAbsentEach`, empty to full", 0),
   REMOVE("remove when full", 0),
-  CHURN("remove and add when full", 0),
-  BYTES_CYCLE("add, lookup and remove of 32 bytes when full", 0);
+  REMOVE_BATCH("`removeEach` when full", 0),
+  CHURN("remove and add when full", 0);
 
   private final String title;
   final double storedShare;
@@ -37,12 +40,12 @@ public enum Operation {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Whether it is timed once over a whole fill, rather than in rounds on a full filter. */
+  /** Whether it is timed over a whole fill, rather than in rounds on a full filter. */
   boolean fills() {
-    return this == ADD || this == TEXT_ADD || this == ADD_ALL;
+    return this == TEXT_ADD || name().startsWith("ADD");
   }
 
-  boolean changesAFullFilter() {
-    return this == REMOVE || this == CHURN || this == BYTES_CYCLE;
+  boolean usesText() {
+    return name().startsWith("TEXT");
   }
 }

@@ -1,6 +1,7 @@
 package dev.brood.bench.measure;
 
 import dev.brood.CuckooFilter;
+import dev.brood.ReadableFilter;
 import dev.brood.bench.contender.BroodContender;
 import dev.brood.bench.contender.Contender;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,6 +18,9 @@ final class Subject {
   /** It holds the text keys numbered from 0 up to this. */
   final AtomicLong nextText = new AtomicLong();
 
+  /** Counts the keys that were removed and put back, so that each thread takes other ones. */
+  final AtomicLong borrowed = new AtomicLong();
+
   Subject(Contender contender) {
     this.contender = contender;
   }
@@ -25,11 +29,15 @@ final class Subject {
     return (Contender.Removing) contender;
   }
 
-  BroodContender brood() {
-    return (BroodContender) contender;
+  Contender.Deduplicating deduplicating() {
+    return (Contender.Deduplicating) contender;
   }
 
-  CuckooFilter broodFilter() {
-    return brood().filter();
+  ReadableFilter readable() {
+    return ((Contender.Batching) contender).filter();
+  }
+
+  CuckooFilter cuckoo() {
+    return ((BroodContender) contender).filter();
   }
 }

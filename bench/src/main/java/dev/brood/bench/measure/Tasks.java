@@ -1,7 +1,6 @@
 package dev.brood.bench.measure;
 
 import static dev.brood.bench.measure.Task.CHUNK;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.brood.bench.contender.Contender;
 import dev.brood.bench.contender.Floor;
@@ -14,7 +13,6 @@ final class Tasks {
   private final long[] keys = new long[CHUNK];
   private final long[] fresh = new long[CHUNK];
   private final String[] texts = new String[CHUNK];
-  private final byte[][] bytes = new byte[CHUNK][];
   private final byte[] spelling = new byte[Keys.TEXT_LENGTH];
   private final boolean[] answers = new boolean[CHUNK];
   private final Subject subject;
@@ -41,24 +39,37 @@ final class Tasks {
           Task.reading(() -> drawLongs(share), () -> contender.lookUp(keys));
       case BATCH_ABSENT, BATCH_HALF, BATCH_STORED ->
           Task.reading(
-              () -> drawLongs(share), () -> subject.broodFilter().mightContainEach(keys, answers));
+              () -> drawLongs(share), () -> subject.readable().mightContainEach(keys, answers));
       case TEXT_ABSENT, TEXT_HALF, TEXT_STORED ->
           Task.reading(() -> drawTexts(share), () -> contender.lookUp(texts));
       case TEXT_BATCH ->
           Task.reading(
-              () -> drawTexts(share), () -> subject.broodFilter().mightContainEach(texts, answers));
+              () -> drawTexts(share), () -> subject.readable().mightContainEach(texts, answers));
       case ADD -> Task.writing(this::claimFresh, () -> contender.add(fresh));
       case TEXT_ADD -> Task.writing(this::claimTexts, () -> contender.add(texts));
-      case REMOVE ->
+      case ADD_BATCH -> Task.writing(this::claimFresh, () -> subject.cuckoo().addAll(fresh));
+      case ADD_IF_ABSENT ->
+          Task.writing(this::claimFresh, () -> subject.deduplicating().addIfAbsent(fresh));
+      case ADD_IF_ABSENT_BATCH ->
           Task.writing(
-              this::claimOldAndFresh,
-              () -> subject.removing().remove(keys),
-              () -> contender.add(fresh));
+              this::claimFresh, () -> subject.deduplicating().addIfAbsentEach(fresh, answers));
+      case REMOVE -> borrowing(() -> subject.removing().remove(keys));
+      case REMOVE_BATCH -> borrowing(() -> subject.cuckoo().removeEach(keys, answers));
       case CHURN ->
           Task.writing(this::claimOldAndFresh, () -> subject.removing().churn(keys, fresh));
-      case BYTES_CYCLE -> Task.reading(this::drawBytes, () -> subject.brood().cycle(bytes));
       case ADD_ALL -> throw new IllegalArgumentException("addAll takes all keys, not a chunk");
     };
+  }
+
+  /** Removes stored keys and puts the same ones back, which leaves the filter as it was. */
+  private Task borrowing(Runnable removal) {
+    Runnable claim =
+        () -> {
+          long oldest = subject.oldest.get();
+          long offset = subject.borrowed.getAndAdd(CHUNK) % (subject.next.get() - oldest);
+          Keys.consecutive(keys, oldest + offset);
+        };
+    return Task.writing(claim, removal, () -> subject.contender.add(keys));
   }
 
   private void drawLongs(double share) {
@@ -68,11 +79,6 @@ final class Tasks {
 
   private void drawTexts(double share) {
     toTexts(Keys.draw(keys, random, share, 0, subject.nextText.get()));
-  }
-
-  private void drawBytes() {
-    drawTexts(0);
-    Arrays.setAll(bytes, i -> texts[i].getBytes(UTF_8));
   }
 
   private void claimFresh() {

@@ -1,6 +1,5 @@
 package dev.brood.bench.report;
 
-import dev.brood.charts.Chart;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +18,9 @@ public record Output(Path folder) {
   }
 
   /** Saves the chart and shows it on the page. */
-  public void draw(Page page, String description, String name, Chart chart) throws IOException {
-    chart.save(Files.createDirectories(folder.resolve("images")).resolve(name + ".svg"));
+  public void draw(Page page, String description, String name, String svg) throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("images")).resolve(name + ".svg"), svg);
     page.image(description, name + ".svg");
   }
 }

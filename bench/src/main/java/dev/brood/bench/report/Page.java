@@ -35,6 +35,16 @@ public final class Page {
     return Double.isNaN(value) ? "" : format(format, value);
   }
 
+  /** A time, to about three digits. */
+  public static String nanos(double nanos) {
+    return number(nanos < 1 ? "%.2f" : nanos < 100 ? "%.1f" : "%.0f", nanos);
+  }
+
+  /** A time, and in brackets its ratio to another. */
+  public static String nanosOver(double nanos, double baseline) {
+    return nanos(nanos) + number(" (%.2f)", nanos / baseline);
+  }
+
   public static String percent(double rate) {
     return number("%.4f%%", 100 * rate);
   }
@@ -49,6 +59,14 @@ public final class Page {
 
   public void image(String description, String name) {
     paragraph("![" + description + "](../images/" + name + ")");
+  }
+
+  /** Adds a table under a heading and a note, or nothing if it has no rows. */
+  public void section(String heading, String note, List<String> header, List<List<String>> rows) {
+    if (!rows.isEmpty()) {
+      heading(note.isEmpty() ? heading : heading + "\n\n" + note);
+      table(header, rows);
+    }
   }
 
   /** Adds a table, unless it has no rows. */

@@ -5,10 +5,12 @@ import static dev.brood.bench.contender.Entrant.BROOD;
 import dev.brood.bench.contender.Entrant;
 import dev.brood.bench.measure.Case;
 import dev.brood.bench.measure.Figures;
+import dev.brood.bench.measure.Keys;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The figures of one size, with a column for each contender and a row for each operation. */
 public final class Tables {
@@ -28,21 +30,26 @@ public final class Tables {
     if (cases.isEmpty()) {
       return;
     }
-    page.heading(keys / 1_000_000 + "M keys");
+    page.heading(Keys.count(keys) + " keys");
     page.paragraph(
-        "Nanoseconds a key. In brackets, that time over Brood's for the same work: above 1, Brood"
-            + " is faster.");
+        "Times are nanoseconds a key. The brackets give that time over Brood's for the same work,"
+            + " so above 1 Brood is faster.");
     List<List<String>> rows = new ArrayList<>();
     rows.add(row("bits a key", e -> Page.number("%.2f", figures.bitsPerKey(e, keys))));
     rows.add(row("measured rate", e -> Page.percent(figures.rate(e, keys))));
     works().forEach(work -> rows.add(row(title(work), entrant -> time(work.by(entrant)))));
     page.table(row("", Entrant::title), rows);
+    appendNoise(page, figures, cases.stream().map(Case::name));
+  }
+
+  /** Says how much the samples of these benchmarks scatter. */
+  public static void appendNoise(Page page, Figures figures, Stream<String> benchmarks) {
     double[] spreads =
-        cases.stream().mapToDouble(figures::spread).filter(Double::isFinite).sorted().toArray();
+        benchmarks.mapToDouble(figures::spread).filter(Double::isFinite).sorted().toArray();
     if (spreads.length > 0) {
       page.paragraph(
           Page.format(
-              "Noise: the middle half of a benchmark's samples typically spans %.0f%% of its time,"
+              "The middle half of a benchmark's samples typically spans %.0f%% of its time,"
                   + " and %.0f%% at worst.",
               100 * spreads[spreads.length / 2], 100 * spreads[spreads.length - 1]));
     }
@@ -56,7 +63,7 @@ public final class Tables {
             .filter(row -> row.stream().skip(1).anyMatch(cell -> !cell.isEmpty()))
             .toList();
     if (!rows.isEmpty()) {
-      page.heading("Bytes allocated for each key, at " + keys / 1_000_000 + "M keys");
+      page.heading("Bytes allocated for each key, at " + Keys.count(keys) + " keys");
       page.table(row("", Entrant::title), rows);
     }
   }
@@ -71,9 +78,9 @@ public final class Tables {
 
   private String time(Case measured) {
     double nanos = figures.nanos(measured);
-    double ratio = nanos / figures.nanos(measured.by(BROOD));
-    return Page.number(nanos < 100 ? "%.1f" : "%.0f", nanos)
-        + (measured.entrant() == BROOD ? "" : Page.number(" (%.2f)", ratio));
+    return measured.entrant() == BROOD
+        ? Page.nanos(nanos)
+        : Page.nanosOver(nanos, figures.nanos(measured.by(BROOD)));
   }
 
   private List<String> row(String title, Function<Entrant, String> cell) {

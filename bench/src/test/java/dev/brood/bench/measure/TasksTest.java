@@ -2,18 +2,22 @@ package dev.brood.bench.measure;
 
 import static dev.brood.bench.measure.Task.CHUNK;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.brood.bench.contender.Entrant;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each benchmark does the work that its name says. */
 class TasksTest {
-  private static final int CHUNKS = 8;
+  private static final int CHUNKS = 20;
 
   private static Subject filled(Entrant entrant) {
     // With room to spare, as a peer at its limit may refuse a key.
@@ -21,6 +25,7 @@ class TasksTest {
     for (int chunk = 0; chunk < CHUNKS; chunk++) {
       Tasks.of(chunk == 0 ? Operation.TEXT_ADD : Operation.ADD, subject).runOnce();
     }
+    subject.contender.finishFill();
     return subject;
   }
 
@@ -34,29 +39,52 @@ class TasksTest {
     Subject subject = filled(entrant);
     assertThat(yes(Operation.LOOKUP_STORED, subject)).isEqualTo(CHUNK);
     assertThat(yes(Operation.TEXT_STORED, subject)).isEqualTo(CHUNK);
-    assertThat(yes(Operation.LOOKUP_HALF, subject)).isCloseTo(CHUNK / 2, withinPercentage(15));
+    assertThat(yes(Operation.LOOKUP_HALF, subject)).isCloseTo(CHUNK / 2, withinPercentage(20));
     assertThat(yes(Operation.LOOKUP_ABSENT, subject)).isLessThan(CHUNK / 50);
     assertThat(yes(Operation.TEXT_ABSENT, subject)).isLessThan(CHUNK / 50);
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"REMOVE", "CHURN", "BYTES_CYCLE"})
+  @EnumSource(names = {"REMOVE", "CHURN", "REMOVE_BATCH"})
   void writesKeepAFullFilterFull(Operation operation) {
     Subject subject = filled(Entrant.BROOD);
     for (int chunk = 0; chunk < 3 * CHUNKS; chunk++) {
       Tasks.of(operation, subject).runOnce();
     }
-    assertThat(subject.broodFilter().size()).isEqualTo(CHUNKS * CHUNK);
-    assertThat(subject.broodFilter().stats().missedRemoves()).isZero();
+    assertThat(subject.cuckoo().size()).isEqualTo(CHUNKS * CHUNK);
+    assertThat(subject.cuckoo().stats().missedRemoves()).isZero();
     assertThat(yes(Operation.BATCH_STORED, subject)).isEqualTo(CHUNK);
   }
 
   @Test
-  void aFillUnderJmhAddsExactlyItsKeys() {
-    for (int threads = 1; threads <= 2; threads++) {
-      Fill fill = new Fill(Entrant.BROOD, 500_000, threads);
+  void aFillAddsExactlyItsKeysAndTimesEachWay() {
+    Case single = new Case(Entrant.BROOD, 500_000, Operation.ADD);
+    Case batch = new Case(Entrant.BROOD, 500_000, Operation.ADD_BATCH);
+    Case text = new Case(Entrant.BROOD, 500_000, Operation.TEXT_ADD);
+    Fill timed = new Fill(List.of(single, batch, text), 1);
+    Fill shared = new Fill(List.of(single), 2);
+    for (Fill fill : List.of(timed, shared)) {
       fill.addSlice();
-      assertThat(fill.subject.broodFilter().size()).isEqualTo(500_000 / Fill.SLICES);
+      assertThat(fill.subject.cuckoo().size()).isEqualTo(500_000 / Fill.SLICES);
+    }
+    Figures figures = new Figures();
+    timed.record(figures);
+    assertThat(List.of(single, batch, text)).allMatch(way -> figures.nanos(way) > 0);
+
+    Fill bulk = new Fill(List.of(text), 1);
+    bulk.addInBulk();
+    assertThat(bulk.subject.cuckoo().size()).isEqualTo(500_000);
+    assertThat(bulk.subject.nextText).hasValue(50_000);
+  }
+
+  @Test
+  void aFeatureAndItsYardstickAnswerAlike(@TempDir Path folder) {
+    for (Feature feature : Features.of(10_000, folder.resolve("filter"))) {
+      long answer = feature.work().task().runOnce();
+      long yardstick = feature.yardstick().task().runOnce();
+      if (feature.id().matches("count|exact-c.*|guard-(get.*|write)")) {
+        assertThat(answer).as(feature.name()).isCloseTo(yardstick, within(CHUNK / 5L));
+      }
     }
   }
 

@@ -1,0 +1,2 @@
+/** Turns figures into the Markdown pages of {@code docs/results}. */
+package dev.brood.bench.report;
