@@ -16,6 +16,7 @@ import dev.brood.cli.shell.Streams;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.sizing.SimulateCommand;
 import dev.brood.cli.sizing.SizeCommand;
+import dev.brood.io.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
@@ -29,6 +30,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code brood} command: finds the subcommand, runs it and reports what went wrong. */
 @Command(
@@ -41,7 +43,7 @@ import picocli.CommandLine.ParameterException;
     footer = {
       "  brood build words.txt -o words.brood",
       "  brood check words.brood --key cuckoo",
-      "  brood build --help"
+      "  brood help build"
     })
 public final class Brood implements Streams.Source {
   private final Streams streams;
@@ -64,12 +66,17 @@ public final class Brood implements Streams.Source {
     commands.put("size", SizeCommand.class);
     commands.put("simulate", SimulateCommand.class);
     commands.put("completion", CompletionCommand.class);
+    commands.put("help", HelpCommand.class);
     return commands;
   }
 
   /** Runs the command and exits with its status. */
   public static void main(String[] args) {
     Locale.setDefault(Locale.ROOT);
+    // A server saves without end, and cleans its own directory when it starts.
+    if (args.length > 0 && !args[0].equals("serve")) {
+      AtomicFile.cleanUpOnExit();
+    }
     System.exit(run(Streams.system(), Arguments.asUtf8(args)));
   }
 
@@ -81,16 +88,17 @@ public final class Brood implements Streams.Source {
         return Errors.STATUS;
       }
       return command.execute(args);
-    } catch (OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
+      // Left to Java, these would end in status 1, which means that no line was selected.
       return Errors.report(e, streams.err());
     }
   }
 
-  private static CommandLine commandLine(Streams streams, String first) {
+  static CommandLine commandLine(Streams streams, String first) {
     CommandLine command = new CommandLine(new Brood(streams));
     Map<String, Class<? extends Subcommand>> subcommands = subcommands();
     // Reading a subcommand's annotations takes milliseconds, so only help and completion read all.
-    if (subcommands.containsKey(first) && !first.equals("completion")) {
+    if (subcommands.containsKey(first) && !first.equals("completion") && !first.equals("help")) {
       command.addSubcommand(first, subcommands.get(first));
     } else if (!first.equals("--version")) {
       subcommands.forEach(command::addSubcommand);
@@ -103,12 +111,20 @@ public final class Brood implements Streams.Source {
         .setAllowSubcommandsAsOptionParameters(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(Path.class, Arguments::path)
+        .setExitCodeExceptionMapper(e -> Errors.STATUS)
         .setParameterExceptionHandler((e, args) -> reportUsage(e, streams))
         .setExecutionExceptionHandler((e, failed, parsed) -> Errors.report(e, streams.err()));
   }
 
   private static int reportUsage(ParameterException e, Streams streams) {
-    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    CommandLine failed = e.getCommandLine();
+    if (e instanceof UnmatchedArgumentException unmatched
+        && failed.getParent() == null
+        && !unmatched.isUnknownOption()) {
+      String typed = unmatched.getUnmatched().get(0);
+      return Errors.report(HelpCommand.noSuchCommand(typed), streams.err());
+    }
+    String command = failed.getCommandSpec().qualifiedName();
     return Errors.report(e.getMessage() + " (see '" + command + " --help')", streams.err());
   }
 

@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
+/** {@code brood completion}. */
 @Command(
     description = "Print a completion script for bash and zsh.",
     footer = "  source <(brood completion)")

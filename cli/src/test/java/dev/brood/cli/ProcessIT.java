@@ -130,6 +130,48 @@ class ProcessIT {
   }
 
   @Test
+  void printingIntoAnInputIsRefused() throws IOException {
+    piping("a\n", "build", "-o", dir.resolve("f"));
+    String script =
+        """
+        echo b >list; ln list alias
+        brood check -v f list >>alias; echo $?
+        brood dedup <list >>list; echo $?
+        brood check f --key a >>f; echo $?
+        brood build -o list --force <list; echo $?
+        cat list
+        """;
+    assertThat(shell(script))
+        .isEqualTo(
+            """
+            brood: list is both read and printed to; send the output to another file
+            2
+            brood: standard input is both read and printed to; send the output to another file
+            2
+            brood: f is both read and printed to; send the output to another file
+            2
+            brood: list is also an input, and would be overwritten
+            2
+            b
+            """);
+  }
+
+  @Test
+  void aNewFileIsNoMoreReadableThanItsInput() throws IOException {
+    String script =
+        """
+        umask 022; echo a >open; echo b >secret; chmod 600 secret
+        brood build -q open -o public
+        brood build -q open secret -o private
+        brood merge -q private -o merged
+        brood dedup -q --state state <secret >/dev/null
+        stat -c '%a %n' public private merged state*
+        """;
+    assertThat(shell(script))
+        .isEqualTo("644 public\n600 private\n600 merged\n600 state\n600 state.previous\n");
+  }
+
+  @Test
   void aFullDiskLeavesTheFilterIntact() throws IOException {
     piping("a\n", "build", "-o", dir.resolve("f"));
     byte[] before = Files.readAllBytes(dir.resolve("f"));

@@ -9,13 +9,17 @@ import dev.brood.cli.input.Pipeline;
 import dev.brood.cli.input.RecordPrinter;
 import dev.brood.cli.input.RuleOptions;
 import dev.brood.cli.input.Totals;
+import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
 import dev.brood.cli.shell.WriterLock;
+import dev.brood.io.AtomicFile.Access;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -34,6 +38,7 @@ import picocli.CommandLine.Parameters;
       "  brood dedup urls.txt",
       "  tail -f app.log | brood dedup --window 10min",
       "  brood dedup today.jsonl.gz --field event.id --state seen.state",
+      "  brood dedup users.csv --column email --repeats",
       "  brood dedup huge.log --rate 1e-6"
     })
 public final class DedupCommand extends Subcommand {
@@ -41,6 +46,9 @@ public final class DedupCommand extends Subcommand {
 
   @Parameters(paramLabel = "FILE", description = "Standard input if there is none, or for -.")
   private List<Path> files = new ArrayList<>();
+
+  @Option(names = "--repeats", description = "Print the lines that would be dropped instead.")
+  private boolean printsRepeats;
 
   @Option(
       names = "--rate",
@@ -66,11 +74,19 @@ public final class DedupCommand extends Subcommand {
   @Option(
       names = "--state",
       paramLabel = "FILE",
-      description = "Carry on from this file, and save to it after a run that succeeds.")
+      description =
+          "Carry on from this file, and save to it after a run that succeeds. The state before the"
+              + " run stays in FILE.previous.")
   private @Nullable Path statePath;
 
   @Mixin private FormatOptions format;
   @Mixin private RuleOptions rules;
+
+  private record Counts(Totals read, long newLines) {
+    long repeats() {
+      return read.records() - newLines;
+    }
+  }
 
   @Override
   public Integer call() throws IOException {
@@ -79,59 +95,81 @@ public final class DedupCommand extends Subcommand {
       throw new IllegalArgumentException("--keys needs --rate, and no --window of lines");
     }
     Input input = new Input(List.of(), files, format, Blanks.KEEP, streams().in());
+    InputFiles sources = InputFiles.of(files, streams());
+    sources.requireApartFromStandardOutput();
     if (statePath == null) {
-      summarize(printNew(input, Memory.create(settings, expectedLines, CLOCK), pipeline -> {}));
+      Memory memory = Memory.create(settings, expectedLines, CLOCK);
+      summarize(summary(print(input, memory, pipeline -> {})));
     } else {
-      input.requireApartFrom(statePath);
-      carryOn(input, new StateFile(statePath, settings));
+      sources.requireApartFrom(statePath);
+      streams().requireOutApartFrom(statePath);
+      carryOn(input, new StateFile(statePath, settings), sources.access());
     }
     return 0;
   }
 
   /** Saves only after every line is written, so that a crash can repeat lines but not lose any. */
-  private void carryOn(Input input, StateFile state) throws IOException {
+  private void carryOn(Input input, StateFile state, Access access) throws IOException {
     try (StopSignal signal = new StopSignal()) {
       WriterLock lock = lock(state.file());
       try (lock) {
+        state.requireRoomForPrevious();
+        streams().requireOutApartFrom(state.previous());
         Memory memory =
             state.exists()
                 ? state.load(CLOCK)
                 : Memory.create(state.settings(), expectedLines, CLOCK);
         // Ctrl-C also kills the reader of a pipe, along with the lines that it has yet to handle.
-        String summary =
-            printNew(input, memory, streams().outIsFinal() ? signal::stops : pipeline -> {});
+        Counts counts =
+            print(input, memory, streams().outIsFinal() ? signal::stops : pipeline -> {});
         signal.drained();
         streams().forceOut();
-        state.save(memory);
-        summarize(summary);
+        // A hasty rerun finds nothing new, and must not cost the way back.
+        state.save(memory, access, /* keepPrevious= */ counts.newLines() > 0);
+        summarize(summary(counts) + rerunNote(counts, state));
       }
     }
   }
 
-  /** Returns the summary. */
-  private String printNew(Input input, Memory memory, Consumer<Pipeline> beforeRunning)
+  private Counts print(Input input, Memory memory, Consumer<Pipeline> beforeRunning)
       throws IOException {
-    RecordPrinter printer = new RecordPrinter(streams().out());
+    OutputStream out = streams().out();
+    RecordPrinter printer = printsRepeats ? RecordPrinter.ofRepeats(out) : new RecordPrinter(out);
     try (Progress progress = readingProgress(input.bytes(), true)) {
       Pipeline pipeline = memory.pipeline(input, rules.rules(), progress, printer);
       beforeRunning.accept(pipeline);
-      Totals totals = pipeline.run();
-      long dropped = totals.records() - printer.printed();
-      return "printed "
-          + formatCount(printer.printed())
-          + " of "
-          + formatCount(totals.records(), "line")
-          + " and dropped "
-          + formatCount(dropped, "repeat")
-          + (rate == Settings.EXACT ? "" : lossNote(printer.printed(), dropped))
-          + totals.emptyKeysNote("also printed");
+      Totals read = pipeline.run();
+      long printed = printer.printed();
+      return new Counts(read, printsRepeats ? read.records() - printed : printed);
     }
   }
 
-  /** A new line is dropped with a chance of at most the rate, so this bounds the mean loss. */
-  private String lossNote(long printed, long dropped) {
-    double loss = Math.min((double) dropped, printed * rate / (1 - rate));
+  private String summary(Counts counts) {
+    String lines = formatCount(counts.read.records(), "line");
+    String repeats = formatCount(counts.repeats(), "repeat");
+    return printsRepeats
+        ? ("printed " + repeats + " among " + lines)
+            + lossNote(counts, "printed")
+            + counts.read.emptyKeysNote("skipped")
+        : ("printed " + formatCount(counts.newLines) + " of " + lines + " and dropped " + repeats)
+            + lossNote(counts, "dropped")
+            + counts.read.emptyKeysNote("also printed");
+  }
+
+  private static String rerunNote(Counts counts, StateFile state) throws IOException {
+    return counts.newLines == 0 && counts.repeats() > 0 && Files.exists(state.previous())
+        ? "; to repeat the last run that found new lines, copy %s to %s"
+            .formatted(state.previous(), state.file())
+        : "";
+  }
+
+  /** A new line passes for a repeat with a chance of at most the rate, which bounds the mean. */
+  private String lossNote(Counts counts, String done) {
+    if (rate == Settings.EXACT) {
+      return "";
+    }
+    double loss = Math.min((double) counts.repeats(), counts.newLines * rate / (1 - rate));
     String rounded = new BigDecimal(loss, new MathContext(2)).stripTrailingZeros().toPlainString();
-    return "; up to about " + rounded + " distinct lines may have been dropped with them";
+    return "; up to about " + rounded + " distinct lines may have been " + done + " with them";
   }
 }

@@ -32,13 +32,7 @@ record FilterMemory(CuckooFilter filter) implements Memory {
   }
 
   private void selectNew(Batch batch) {
-    long[] hashes = batch.hashes();
-    boolean[] answers = batch.selected();
-    // The batch lookup settles most repeats, and brings into cache what the adds will touch.
-    filter.mightContainEachHash(hashes, 0, batch.size(), answers, 0);
-    for (int i = 0; i < batch.size(); i++) {
-      answers[i] = !answers[i] && filter.addIfAbsentHash(hashes[i]);
-    }
+    filter.addIfAbsentEachHash(batch.hashes(), 0, batch.size(), batch.selected(), 0);
   }
 
   @Override

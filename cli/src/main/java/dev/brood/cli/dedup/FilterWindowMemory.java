@@ -41,9 +41,7 @@ record FilterWindowMemory(SlidingWindowFilter filter) implements Memory {
   }
 
   private void selectNew(Batch batch) {
-    for (int i = 0; i < batch.size(); i++) {
-      batch.selected()[i] = filter.addIfAbsentHash(batch.hashes()[i]);
-    }
+    filter.addIfAbsentEachHash(batch.hashes(), 0, batch.size(), batch.selected(), 0);
   }
 
   @Override

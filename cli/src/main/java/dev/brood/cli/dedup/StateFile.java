@@ -1,32 +1,46 @@
 package dev.brood.cli.dedup;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.brood.KeyRules;
 import dev.brood.cli.shell.Errors;
+import dev.brood.cli.shell.Signature;
 import dev.brood.io.AtomicFile;
+import dev.brood.io.AtomicFile.Access;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 
-/** The file of {@code --state}, as docs/dedup.md specifies it: settings, then a {@link Memory}. */
+/** The file of {@code --state}, as docs/formats/dedup-state.md specifies it. */
 record StateFile(Path file, Settings settings) {
-  private static final byte[] MAGIC = "\u0089DEDUP\r\n".getBytes(ISO_8859_1);
   private static final int VERSION = 1;
 
-  /** An empty file, as {@code mktemp} makes, is a state that is yet to be written. */
   boolean exists() throws IOException {
-    return Files.exists(file) && Files.size(file) > 0;
+    return Signature.hasContent(file);
+  }
+
+  /** Where the state before a run is kept, so that the run can be repeated. */
+  Path previous() throws IOException {
+    Path target = Files.isSymbolicLink(file) ? AtomicFile.targetOf(file) : file;
+    return target.resolveSibling(target.getFileName() + ".previous");
+  }
+
+  /** Refuses, before any line is printed, a run whose save would overwrite something else. */
+  void requireRoomForPrevious() throws IOException {
+    Path previous = previous();
+    AtomicFile.targetOf(previous);
+    if (!Signature.DEDUP_STATE.isSafeToReplace(previous)) {
+      throw new IOException(
+          previous + " is not a state, but a run would keep one there; choose another --state");
+    }
   }
 
   Memory load(InstantSource clock) throws IOException {
@@ -52,18 +66,43 @@ record StateFile(Path file, Settings settings) {
     }
   }
 
-  void save(Memory memory) throws IOException {
+  /** With {@code keepPrevious}, the state that is replaced becomes the {@link #previous} one. */
+  void save(Memory memory, Access access, boolean keepPrevious) throws IOException {
     try {
-      AtomicFile.replace(file, out -> write(memory, out));
+      AtomicFile.replace(
+          file,
+          access,
+          out -> {
+            write(memory, out);
+            // Last, so that a full disk leaves both files as they were.
+            out.flush();
+            if (keepPrevious) {
+              keepAsPrevious(access);
+            }
+          });
     } catch (IOException e) {
       throw Errors.in(file, e);
+    }
+  }
+
+  private void keepAsPrevious(Access access) throws IOException {
+    Path previous = previous();
+    Files.deleteIfExists(previous);
+    if (!exists()) {
+      AtomicFile.replace(previous, access, out -> {});
+      return;
+    }
+    try {
+      Files.createLink(previous, AtomicFile.targetOf(file));
+    } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
+      AtomicFile.replace(previous, Access.OWNER_ONLY, out -> Files.copy(file, out));
     }
   }
 
   private void write(Memory memory, OutputStream stream) throws IOException {
     Checksum checksum = new CRC32C();
     DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
-    out.write(MAGIC);
+    out.write(Signature.DEDUP_STATE.bytes());
     out.writeShort(VERSION);
     out.writeBoolean(settings.rules().ignoreCase());
     out.writeBoolean(settings.rules().trim());
@@ -76,7 +115,7 @@ record StateFile(Path file, Settings settings) {
   }
 
   private static Settings readSettings(DataInputStream in) throws IOException {
-    if (!Arrays.equals(in.readNBytes(MAGIC.length), MAGIC)) {
+    if (!Signature.DEDUP_STATE.starts(in)) {
       throw new IOException("not a state file of brood dedup");
     }
     int version = in.readUnsignedShort();

@@ -11,10 +11,13 @@ import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.RuleOptions;
 import dev.brood.cli.input.Totals;
+import dev.brood.cli.shell.InputFiles;
+import dev.brood.cli.shell.OutputOptions;
 import dev.brood.cli.shell.Progress;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
 import dev.brood.cli.shell.WriterLock;
+import dev.brood.io.AtomicFile.Access;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -38,16 +41,13 @@ import picocli.CommandLine.Parameters;
 public final class BuildCommand extends Subcommand {
   private static final long NO_ESTIMATE = 0;
 
+  /** A smaller share of repeats is not worth a hint. */
+  private static final double NOTABLE_REPEATS = 0.05;
+
   @Parameters(paramLabel = "FILE", description = "Standard input if there is none, or for -.")
   private List<Path> files = new ArrayList<>();
 
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "FILTER",
-      description = "The filter file to write.")
-  @SuppressWarnings("NullAway.Init")
-  private Path output;
+  @Mixin private OutputOptions output;
 
   @Option(
       names = "--rate",
@@ -62,6 +62,9 @@ public final class BuildCommand extends Subcommand {
       converter = Units.Count.class,
       description = "The distinct keys to size for, such as 50M. Counted if not given.")
   private long keys = NO_ESTIMATE;
+
+  @Option(names = "--distinct", description = "Store each key once, however often it is listed.")
+  private boolean distinct;
 
   @Option(names = "--seed", paramLabel = "N", description = "The hash seed. Random if not given.")
   private @Nullable Long seed;
@@ -85,6 +88,8 @@ public final class BuildCommand extends Subcommand {
   @Mixin private FormatOptions format;
   @Mixin private RuleOptions rules;
 
+  private final HashCounter counter = new HashCounter();
+
   private record Built(Filter filter, Totals read) {}
 
   @Override
@@ -96,24 +101,25 @@ public final class BuildCommand extends Subcommand {
       throw new IllegalArgumentException("--parts needs the default layout: buckets do not merge");
     }
     Input input = new Input(List.of(), files, format, Blanks.SKIP, streams().in());
-    input.requireApartFrom(output);
-    WriterLock.directoryOf(output);
+    InputFiles sources = InputFiles.of(files, streams());
+    sources.requireApartFrom(output.file());
+    output.requireReplaceable();
+    Access access = sources.access();
     KeyHasher hasher =
         KeyHasher.of(seed != null ? seed : new SecureRandom().nextLong(), rules.rules());
     Built built = build(input, hasher);
-    WriterLock lock = lock(output);
+    WriterLock lock = lock(output.file());
     try (lock) {
-      summarize(FilterFiles.save(built.filter, output) + built.read.emptyKeysNote("skipped"));
+      output.requireNoLoss(built.filter.size());
+      String saved = FilterFiles.save(built.filter, output.file(), access);
+      summarize(saved + repeatsNote(built.filter) + built.read.emptyKeysNote("skipped"));
     }
     return 0;
   }
 
   private Built build(Input input, KeyHasher hasher) throws IOException {
     try {
-      // Parts must match, so they cannot be sized by their own keys.
-      return keys == NO_ESTIMATE && parts == null
-          ? countThenAdd(input, hasher)
-          : add(input, hasher);
+      return sizesItself() || distinct ? countThenAdd(input, hasher) : add(input, hasher);
     } catch (FilterFullException e) {
       if (layout == Layout.WINDOWS) {
         throw e;
@@ -121,7 +127,7 @@ public final class BuildCommand extends Subcommand {
       throw new IllegalStateException(
           e.getMessage()
               + (keys == NO_ESTIMATE ? "; " : "; raise --keys, ")
-              + "drop repeated keys with brood dedup, or use the default layout",
+              + "give --distinct, or use the default layout",
           e);
     }
   }
@@ -129,31 +135,55 @@ public final class BuildCommand extends Subcommand {
   private Built add(Input input, KeyHasher hasher) throws IOException {
     Filter filter = newFilter(hasher, keys);
     BlockAdder adder = new BlockAdder(filter);
-    Totals read = adder.addKeys(input, hasher, readingProgress(input.bytes(), false));
+    Totals read =
+        counter.andThen(adder).addKeys(input, hasher, readingProgress(input.bytes(), false));
     adder.flush();
     return new Built(filter, read);
   }
 
   private Built countThenAdd(Input input, KeyHasher hasher) throws IOException {
     // Refuses a bad option before the input is consumed.
-    newFilter(hasher, 1);
-    try (HashSpool spool = new HashSpool(output)) {
-      Totals read = spool.addKeys(input, hasher, readingProgress(input.bytes(), false));
-      Filter filter = newFilter(hasher, keysToSizeFor(spool));
+    Filter filter = newFilter(hasher, sizesItself() ? 1 : keys);
+    try (HashSpool spool = new HashSpool(output.file())) {
+      Totals read =
+          counter.andThen(spool).addKeys(input, hasher, readingProgress(input.bytes(), false));
+      if (sizesItself()) {
+        filter = newFilter(hasher, keysToSizeFor());
+      }
       BlockAdder adder = new BlockAdder(filter);
-      try (Progress progress = progress("adding", spool.size())) {
-        spool.replay(adder, progress);
+      int passes = distinct ? DistinctPass.passesFor(counter.distinctBound()) : 1;
+      try (Progress progress = progress("adding", passes * counter.total())) {
+        for (int pass = 0; pass < passes; pass++) {
+          spool.replay(distinct ? new DistinctPass(pass, passes, adder) : adder, progress);
+        }
         adder.flush();
       }
       return new Built(filter, read);
     }
   }
 
+  /** Parts must match, so they cannot be sized by their own keys. */
+  private boolean sizesItself() {
+    return keys == NO_ESTIMATE && parts == null;
+  }
+
   /** In buckets each copy takes a slot, and copies crowd their two buckets, so they need slack. */
-  private long keysToSizeFor(HashSpool spool) {
-    long distinct = spool.distinctBound();
-    long repeats = spool.size() - distinct;
-    return layout == Layout.WINDOWS ? distinct : Math.max(1, distinct + 3 * repeats);
+  private long keysToSizeFor() {
+    long bound = counter.distinctBound();
+    long repeats = distinct ? 0 : counter.total() - bound;
+    return layout == Layout.WINDOWS ? bound : Math.max(1, bound + 3 * repeats);
+  }
+
+  private String repeatsNote(Filter filter) {
+    if (distinct) {
+      long repeats = counter.total() - filter.size();
+      return repeats == 0 ? "" : "; left out " + Units.formatCount(repeats, "repeat");
+    }
+    double share = counter.shareOfRepeats();
+    boolean tookRoom = keys == NO_ESTIMATE || filter.size() > filter.stats().expectedKeys();
+    return share >= NOTABLE_REPEATS && tookRoom
+        ? "; about " + (int) (100 * share + 0.5) + "% are repeats, so --distinct would save space"
+        : "";
   }
 
   private Filter newFilter(KeyHasher hasher, long expectedKeys) {

@@ -31,6 +31,11 @@ import picocli.CommandLine.Option;
       "  brood check blocked.brood orders.csv --column email"
     })
 public final class CheckCommand extends KeyedCommand {
+  /**
+   * Java itself exits with 1 when it fails, so the launcher asks for another status and maps it.
+   */
+  private static final int NONE_SELECTED = Integer.getInteger("brood.noneSelectedStatus", 1);
+
   /** Loading verifies the whole file, and up to here takes no time worth saving. */
   private static final long ALWAYS_LOADED_BYTES = 4 << 20;
 
@@ -49,6 +54,10 @@ public final class CheckCommand extends KeyedCommand {
   @Override
   public Integer call() throws IOException {
     Input input = input();
+    streams().requireOutApartFrom(filterFile);
+    if (!countOnly) {
+      keyFiles().requireApartFromStandardOutput();
+    }
     ReadableFilter opened = FilterFiles.open(filterFile);
     ReadableFilter filter =
         opened instanceof MappedCuckooFilter && isWorthLoading(opened.sizeInBytes(), input.bytes())
@@ -77,7 +86,7 @@ public final class CheckCommand extends KeyedCommand {
             + formatCount(absent)
             + " certainly absent"
             + totals.emptyKeysNote("skipped"));
-    return selected > 0 ? 0 : 1;
+    return selected > 0 ? 0 : NONE_SELECTED;
   }
 
   /** A loaded filter has the faster batch lookup; a mapped one opens at once and needs no heap. */

@@ -8,7 +8,10 @@ import dev.brood.Filter;
 import dev.brood.MappedCuckooFilter;
 import dev.brood.ReadableFilter;
 import dev.brood.cli.shell.Errors;
+import dev.brood.io.AtomicFile;
+import dev.brood.io.AtomicFile.Access;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Opens and saves filters, naming the file in any failure. */
@@ -44,9 +47,9 @@ final class FilterFiles {
   }
 
   /** Returns the part of a summary that describes the file. */
-  static String save(Filter filter, Path file) throws IOException {
+  static String save(Filter filter, Path file, Access access) throws IOException {
     try {
-      filter.save(file);
+      AtomicFile.replace(file, access, filter::writeTo);
     } catch (IOException e) {
       throw Errors.in(file, e);
     }
@@ -54,7 +57,7 @@ final class FilterFiles {
         + " holds "
         + formatCount(filter.size(), "key")
         + " in "
-        + formatBytes(filter.sizeInBytes())
+        + formatBytes(Files.size(file))
         + " at a rate of "
         + formatRate(filter.falsePositiveRate());
   }

@@ -11,7 +11,15 @@ import java.util.List;
 interface HashSink {
   void add(long[] hashes, int count) throws IOException;
 
-  /** Adds the hash of every key in the input, in order, and closes the progress bar. */
+  /** A sink that gives the hashes to this one, and then to the next. */
+  default HashSink andThen(HashSink next) {
+    return (hashes, count) -> {
+      add(hashes, count);
+      next.add(hashes, count);
+    };
+  }
+
+  /** Adds the hash of every key in the input, in order, and closes the progress line. */
   default Totals addKeys(Input input, KeyHasher hasher, Progress progress) throws IOException {
     try (progress) {
       return input

@@ -1,21 +1,23 @@
 package dev.brood.cli.filter;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Progress;
-import dev.brood.cli.shell.WriterLock;
+import dev.brood.io.AtomicFile;
+import dev.brood.io.AtomicFile.Access;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.UUID;
 
 /**
  * Keeps hashes on disk until their number is known. The file lies beside the filter, since the
@@ -24,24 +26,22 @@ import java.nio.file.Path;
 final class HashSpool implements HashSink, Closeable {
   private static final int BUFFER_HASHES = 1 << 15;
 
-  /** 64 KB of registers, for a standard error of 0.3%. */
-  private static final int SKETCH_PRECISION = 16;
-
-  /** Five standard errors, since a fixed-size layout cannot make up for a low estimate. */
-  private static final double MARGIN = 1.015;
-
   private final Path filterFile;
   private final FileChannel file;
   private final ByteBuffer buffer =
       ByteBuffer.allocateDirect(BUFFER_HASHES * Long.BYTES).order(ByteOrder.nativeOrder());
-  private final UltraLogLog distinct = UltraLogLog.create(SKETCH_PRECISION);
   private long size;
 
   HashSpool(Path filterFile) throws IOException {
     this.filterFile = filterFile;
     try {
-      Path spool = Files.createTempFile(WriterLock.directoryOf(filterFile), ".brood-", ".tmp");
-      file = FileChannel.open(spool, READ, WRITE, DELETE_ON_CLOSE);
+      Path spool =
+          AtomicFile.targetOf(filterFile).resolveSibling(".brood-" + UUID.randomUUID() + ".spool");
+      file =
+          FileChannel.open(
+              spool,
+              Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
+              Access.OWNER_ONLY.attributesFor(spool));
     } catch (IOException e) {
       throw Errors.in(filterFile, e);
     }
@@ -49,9 +49,6 @@ final class HashSpool implements HashSink, Closeable {
 
   @Override
   public void add(long[] hashes, int count) throws IOException {
-    for (int i = 0; i < count; i++) {
-      distinct.add(hashes[i]);
-    }
     try {
       for (int done = 0; done < count; done += BUFFER_HASHES) {
         int taken = Math.min(BUFFER_HASHES, count - done);
@@ -64,15 +61,6 @@ final class HashSpool implements HashSink, Closeable {
       throw Errors.in(filterFile, e);
     }
     size += count;
-  }
-
-  long size() {
-    return size;
-  }
-
-  /** At least the number of distinct hashes, almost surely; and exactly that if none repeats. */
-  long distinctBound() {
-    return Math.min(size, (long) (distinct.getDistinctCountEstimate() * MARGIN) + 8);
   }
 
   void replay(HashSink sink, Progress progress) throws IOException {

@@ -12,6 +12,7 @@ import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.shell.Json;
 import dev.brood.cli.shell.Subcommand;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +38,9 @@ public final class InfoCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    List<Fact> facts = facts(FilterFiles.openVerified(file));
+    ReadableFilter filter = FilterFiles.openVerified(file);
+    List<Fact> facts =
+        facts(filter, Files.isRegularFile(file) ? Files.size(file) : filter.sizeInBytes());
     Map<String, Object> values = new LinkedHashMap<>();
     StringBuilder table = new StringBuilder();
     for (Fact fact : facts) {
@@ -48,10 +51,10 @@ public final class InfoCommand extends Subcommand {
     return 0;
   }
 
-  private static List<Fact> facts(ReadableFilter filter) {
+  private static List<Fact> facts(ReadableFilter filter, long bytes) {
     FilterStats stats = filter.stats();
     KeyRules rules = filter.hasher().rules();
-    double bitsPerKey = stats.keys() == 0 ? 0 : 8.0 * stats.bytes() / stats.keys();
+    double bitsPerKey = stats.keys() == 0 ? 0 : 8.0 * bytes / stats.keys();
     double rate = stats.falsePositiveRate();
     double rateNow = stats.expectedFalsePositiveRate();
     long planned = stats.expectedKeys();
@@ -69,7 +72,7 @@ public final class InfoCommand extends Subcommand {
       facts.add(count("maxKicks", "kick limit", table.maxKicks()));
     }
     facts.add(count("keys", "keys", stats.keys()));
-    facts.add(new Fact("bytes", stats.bytes(), "size", formatBytes(stats.bytes())));
+    facts.add(new Fact("bytes", bytes, "size", formatBytes(bytes)));
     facts.add(new Fact("bitsPerKey", bitsPerKey, "bits a key", String.format("%.2f", bitsPerKey)));
     facts.add(new Fact("falsePositiveRate", rate, "rate held", formatRate(rate)));
     facts.add(new Fact("expectedFalsePositiveRate", rateNow, "rate now", formatRate(rateNow)));

@@ -4,6 +4,7 @@ import dev.brood.cli.input.Blanks;
 import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.RuleOptions;
+import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Subcommand;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,6 +34,13 @@ abstract class KeyedCommand extends Subcommand {
 
   @Mixin FormatOptions format;
   @Mixin RuleOptions rules;
+
+  /** The files of keys. With {@code --key} and no file, standard input is not one. */
+  final InputFiles keyFiles() {
+    return files.isEmpty() && !keys.isEmpty()
+        ? InputFiles.none(streams())
+        : InputFiles.of(files, streams());
+  }
 
   final Input input() throws IOException {
     return new Input(keys, files, format, Blanks.SKIP, streams().in());

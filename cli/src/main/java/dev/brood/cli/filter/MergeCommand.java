@@ -1,6 +1,8 @@
 package dev.brood.cli.filter;
 
 import dev.brood.CuckooFilter;
+import dev.brood.cli.shell.InputFiles;
+import dev.brood.cli.shell.OutputOptions;
 import dev.brood.cli.shell.Progress;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,16 +26,13 @@ import picocli.CommandLine.Parameters;
       "  brood merge east.brood west.brood -o all.brood"
     })
 public final class MergeCommand extends Subcommand {
-  @Parameters(paramLabel = "FILTER", arity = "1..*", description = "The parts.")
+  @Parameters(
+      paramLabel = "FILTER",
+      arity = "1..*",
+      description = "The parts. The output may be one of them.")
   private List<Path> parts = new ArrayList<>();
 
-  @Option(
-      names = {"-o", "--output"},
-      required = true,
-      paramLabel = "OUT",
-      description = "The filter file to write. It may be one of the parts.")
-  @SuppressWarnings("NullAway.Init")
-  private Path output;
+  @Mixin private OutputOptions output;
 
   @Option(
       names = "--rate",
@@ -43,9 +43,13 @@ public final class MergeCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    WriterLock lock = lock(output);
+    output.requireReplaceable();
+    WriterLock lock = lock(output.file());
     try (lock) {
-      String saved = FilterFiles.save(mergeParts(), output);
+      CuckooFilter whole = mergeParts();
+      output.requireNoLoss(whole.size());
+      String saved =
+          FilterFiles.save(whole, output.file(), InputFiles.of(parts, streams()).access());
       summarize("merged " + Units.formatCount(parts.size(), "filter") + "; " + saved);
     }
     return 0;
@@ -62,24 +66,30 @@ public final class MergeCommand extends Subcommand {
     }
   }
 
-  private void merge(CuckooFilter whole, Path part) throws IOException {
+  private void merge(CuckooFilter whole, Path file) throws IOException {
+    CuckooFilter part = load(file);
+    String advice =
+        "build each part with --parts " + parts.size() + " and the same --seed, --rate and --keys";
+    if (!whole.canMerge(part)) {
+      String difference =
+          whole.hasher().equals(part.hasher())
+              ? "were sized differently"
+              : "differ in seed, --ignore-case or --trim";
+      throw new IllegalArgumentException(
+          "%s and %s %s; %s".formatted(parts.get(0), file, difference, advice));
+    }
     try {
       if (acceptedRate == null) {
-        whole.merge(load(part));
+        whole.merge(part);
       } else {
-        whole.merge(load(part), acceptedRate);
+        whole.merge(part, acceptedRate);
       }
-    } catch (IllegalArgumentException e) {
-      // What follows the semicolon is advice for the library's callers.
-      String cause = String.valueOf(e.getMessage()).replaceFirst(";.*", "");
+    } catch (IllegalArgumentException pastTheRate) {
+      double rate = Math.max(whole.falsePositiveRate(), acceptedRate == null ? 0 : acceptedRate);
       throw new IllegalArgumentException(
-          "%s: %s; build each part with --parts %d and the same --seed, --rate and --keys%s"
-              .formatted(
-                  part,
-                  cause,
-                  parts.size(),
-                  cause.startsWith("cannot") ? "" : ", or accept a higher rate with --rate"),
-          e);
+          "with %s the result would pass a rate of %s; %s, or accept a higher rate with --rate"
+              .formatted(file, Units.formatRate(rate), advice),
+          pastTheRate);
     }
   }
 

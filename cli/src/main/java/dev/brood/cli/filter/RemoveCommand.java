@@ -46,8 +46,10 @@ public final class RemoveCommand extends RewritingCommand {
   }
 
   private void remove(Filter filter, Batch batch) {
+    boolean[] removed = batch.selected();
+    filter.removeEachHash(batch.hashes(), 0, batch.size(), removed, 0);
     for (int i = 0; i < batch.size(); i++) {
-      if (!filter.removeHash(batch.hashes()[i])) {
+      if (!removed[i]) {
         throw new IllegalArgumentException(
             "'%s' is not in %s, or is listed more often than it was stored; nothing was removed"
                 .formatted(batch.keyText(i), filterFile));

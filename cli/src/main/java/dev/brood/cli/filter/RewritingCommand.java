@@ -22,7 +22,7 @@ abstract class RewritingCommand extends KeyedCommand {
   @Override
   public final Integer call() throws IOException {
     Input input = input();
-    input.requireApartFrom(filterFile);
+    keyFiles().requireApartFrom(filterFile);
     WriterLock lock = lock(filterFile);
     try (lock) {
       Filter filter = FilterFiles.load(filterFile);
@@ -31,7 +31,7 @@ abstract class RewritingCommand extends KeyedCommand {
       try (Progress progress = readingProgress(input.bytes(), false)) {
         totals = change(filter, input, progress);
       }
-      String saved = FilterFiles.save(filter, filterFile);
+      String saved = FilterFiles.save(filter, filterFile, keyFiles().access());
       String keys = formatCount(totals.records(), "key");
       summarize(done + " " + keys + "; " + saved + totals.emptyKeysNote("skipped"));
     }

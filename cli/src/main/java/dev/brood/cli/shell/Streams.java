@@ -11,9 +11,13 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A command's standard streams. Data goes to {@code out}, which is not buffered. */
 public record Streams(InputStream in, OutputStream out, PrintStream err) {
+  private static final Path IN_FILE = Path.of("/dev/fd/0");
+  private static final Path OUT_FILE = Path.of("/dev/fd/1");
+
   /** The top command, from which subcommands get their streams. */
   public interface Source {
     Streams streams();
@@ -29,7 +33,7 @@ public record Streams(InputStream in, OutputStream out, PrintStream err) {
 
   /** Whether written data has arrived, in a file or on a terminal, rather than waits in a pipe. */
   public boolean outIsFinal() {
-    return outIsFile() || (out instanceof StandardOutput && isTerminal("stdout"));
+    return outIsFile() || outIsTerminal();
   }
 
   /** Makes what was written survive a loss of power, if it went to a file. */
@@ -39,19 +43,52 @@ public record Streams(InputStream in, OutputStream out, PrintStream err) {
     }
   }
 
-  private boolean outIsFile() {
-    return out instanceof StandardOutput && Files.isRegularFile(Path.of("/dev/stdout"));
+  /** Refuses to print into a file that the command reads. */
+  public void requireOutApartFrom(Path file) throws IOException {
+    if (outIsFile() && isSameFile(OUT_FILE, file)) {
+      String name = file.equals(IN_FILE) ? "standard input" : file.toString();
+      throw new IOException(name + " is both read and printed to; send the output to another file");
+    }
   }
 
-  /**
-   * Whether "stdout" or "stderr" is a terminal. {@link System#console} cannot tell: it is null as
-   * soon as the input is a pipe.
-   */
-  static boolean isTerminal(String stream) {
+  /** A name for standard input, if that is a regular file. */
+  Optional<Path> inFile() {
+    return isSystem() && Files.isRegularFile(IN_FILE) ? Optional.of(IN_FILE) : Optional.empty();
+  }
+
+  boolean outIsTerminal() {
+    return isSystem() && isTerminal(1);
+  }
+
+  boolean errIsTerminal() {
+    return isSystem() && isTerminal(2);
+  }
+
+  /** Where /dev/fd is a file system of its own, as on macOS, its device numbers prove nothing. */
+  static boolean isSameFile(Path one, Path other) throws IOException {
+    if (!Files.exists(one) || !Files.exists(other)) {
+      return false;
+    }
+    String identity = "unix:ino,size,ctime";
+    return Files.isSameFile(one, other)
+        || ((one.equals(IN_FILE) || one.equals(OUT_FILE))
+            && Files.readAttributes(one, identity).equals(Files.readAttributes(other, identity)));
+  }
+
+  private boolean outIsFile() {
+    return isSystem() && Files.isRegularFile(OUT_FILE);
+  }
+
+  private boolean isSystem() {
+    return out instanceof StandardOutput;
+  }
+
+  /** Asks the shell, since {@link System#console} is null as soon as the input is a pipe. */
+  private static boolean isTerminal(int descriptor) {
     try {
-      String device = Path.of("/dev", stream).toRealPath().toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-    } catch (IOException e) {
+      ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "test -t " + descriptor);
+      return test.inheritIO().start().onExit().join().exitValue() == 0;
+    } catch (IOException noShell) {
       return false;
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
@@ -21,7 +22,7 @@ public abstract class Subcommand implements Callable<Integer> {
   @Option(
       names = {"-q", "--quiet"},
       order = 1000,
-      description = "Show no progress bar and no summary.")
+      description = "Show no progress and no summary.")
   private boolean quiet;
 
   @Option(
@@ -52,14 +53,18 @@ public abstract class Subcommand implements Callable<Integer> {
     return WriterLock.acquire(file, () -> summarize("waiting for another brood to finish " + file));
   }
 
-  /** A bar for so many steps, or for an {@linkplain Progress#UNKNOWN unknown} number. */
+  /** Progress through so many steps, or an {@linkplain Progress#UNKNOWN unknown} number. */
   protected final Progress progress(String task, long steps) {
-    return new Progress(task, steps, false, !quiet, streams().err());
+    return new Progress(task, steps, Units::formatCount, this::showsProgress, streams().err());
   }
 
-  /** A bar for reading so many bytes. It stays away from a terminal that also shows the results. */
+  /** Progress through so many bytes. It stays away from a terminal that also shows the results. */
   protected final Progress readingProgress(long bytes, boolean printsResults) {
-    boolean wanted = !quiet && !(printsResults && Streams.isTerminal("stdout"));
-    return new Progress("reading", bytes, true, wanted, streams().err());
+    BooleanSupplier wanted = () -> showsProgress() && !(printsResults && streams().outIsTerminal());
+    return new Progress("reading", bytes, Units::formatBytes, wanted, streams().err());
+  }
+
+  private boolean showsProgress() {
+    return !quiet && streams().errIsTerminal();
   }
 }

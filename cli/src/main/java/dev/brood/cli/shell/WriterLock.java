@@ -3,15 +3,13 @@ package dev.brood.cli.shell;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.brood.io.AtomicFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Objects;
 
 /**
  * Lets one process at a time read, change and replace a file. Replacing it would drop a lock on the
@@ -30,7 +28,8 @@ public final class WriterLock implements Closeable {
   }
 
   static WriterLock acquire(Path file, Runnable beforeWaiting) throws IOException {
-    Path lockFile = directoryOf(file).resolve("." + target(file).getFileName() + ".lock");
+    Path target = AtomicFile.targetOf(file);
+    Path lockFile = target.resolveSibling("." + target.getFileName() + ".lock");
     try {
       for (boolean first = true; ; first = false) {
         FileChannel locked = FileChannel.open(lockFile, CREATE, WRITE);
@@ -52,22 +51,6 @@ public final class WriterLock implements Closeable {
     } catch (IOException e) {
       throw Errors.in(file, e);
     }
-  }
-
-  /** The directory in which a file will be replaced; refuses a file that cannot be. */
-  public static Path directoryOf(Path file) throws IOException {
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new FileSystemException(file.toString(), null, "not a regular file");
-    }
-    Path directory = Objects.requireNonNull(target(file).getParent());
-    if (!Files.isDirectory(directory)) {
-      throw new NoSuchFileException(file.toString(), null, "no such directory");
-    }
-    return directory;
-  }
-
-  private static Path target(Path file) throws IOException {
-    return Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
   }
 
   private static boolean isLockedByUs(FileChannel channel) throws IOException {

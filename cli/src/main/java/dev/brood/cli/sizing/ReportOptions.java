@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.brood.charts.Chart;
 import dev.brood.cli.shell.Errors;
-import dev.brood.cli.shell.WriterLock;
 import dev.brood.io.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +26,7 @@ final class ReportOptions {
       if (!plot.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
         throw new IllegalArgumentException("--plot writes SVG, so " + plot + " must end in .svg");
       }
-      WriterLock.directoryOf(plot);
+      AtomicFile.targetOf(plot);
     }
   }
 

@@ -1,18 +1,14 @@
 package dev.brood.cli.sizing;
 
-import static dev.brood.cli.shell.Units.formatCount;
-import static dev.brood.cli.shell.Units.formatRate;
-
 import dev.brood.cli.shell.Json;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
+import dev.brood.cli.sizing.SizeReport.Unknown;
 import dev.brood.sizing.Comparison;
 import dev.brood.sizing.Estimate;
 import dev.brood.sizing.Sizer;
 import dev.brood.sizing.Structure;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,10 +17,10 @@ import picocli.CommandLine.Option;
 
 /** {@code brood size}. */
 @Command(
-    description = "Given two of keys, rate and memory, show the third for Brood and its rivals.",
+    description = "Given two of keys, rate and memory, work out the third.",
     footer = {
       "  brood size --keys 50M --rate 0.1%%",
-      "  brood size --keys 50M --memory 64MB --json",
+      "  brood size --keys 50M --memory 64MB --all",
       "  brood size --memory 1GB --rate 1e-6 --plot space.svg"
     })
 public final class SizeCommand extends Subcommand {
@@ -48,6 +44,9 @@ public final class SizeCommand extends Subcommand {
       converter = Units.Bytes.class,
       description = "The memory, such as 64MB or 2GiB.")
   private @Nullable Long memory;
+
+  @Option(names = "--all", description = "Compare every variant, and say which to choose.")
+  private boolean all;
 
   @Mixin private ReportOptions report;
 
@@ -75,7 +74,8 @@ public final class SizeCommand extends Subcommand {
       throw new IllegalArgumentException("no filter fits so many keys into so little memory");
     }
     report.plotIfAsked(() -> SpaceChart.around(comparison.estimates().get(0)));
-    print(report.json ? json(comparison) : text(comparison));
+    SizeReport text = new SizeReport(comparison, unknown());
+    print(report.json ? json(comparison) : all ? text.full() : text.brief());
     return 0;
   }
 
@@ -92,30 +92,8 @@ public final class SizeCommand extends Subcommand {
     throw new IllegalArgumentException("give exactly two of --keys, --rate and --memory");
   }
 
-  private String text(Comparison comparison) {
-    TextTable table = new TextTable();
-    String answer = keys == null ? "keys" : rate == null ? "ask for" : "buckets";
-    table.add("", answer, "size", "bits/key", "load", "rate", "add", "remove", "grow");
-    for (Estimate row : comparison.estimates()) {
-      Structure structure = row.structure();
-      String buckets = row.buckets() == 0 ? "" : formatCount(row.buckets());
-      table.add(
-          structure.label() + (row.fingerprintBits() == 0 ? "" : ", f=" + row.fingerprintBits()),
-          keys == null
-              ? formatCount(row.keys())
-              : rate == null ? formatRate(row.askedRate()) : buckets,
-          megabytes(row.bytes()),
-          String.format("%.2f", row.bitsPerKey()),
-          row.load() == 0 ? "" : String.format("%.1f%%", 100 * row.load()),
-          formatRate(row.deliveredRate()),
-          yesOrNo(structure.canAdd()),
-          yesOrNo(structure.canRemove()),
-          yesOrNo(structure.canGrow()));
-    }
-    StringBuilder text = new StringBuilder(table + "\n");
-    comparison.advice().forEach(line -> text.append(line).append('\n'));
-    comparison.warnings().forEach(line -> text.append("Warning: ").append(line).append('\n'));
-    return text.toString();
+  private Unknown unknown() {
+    return keys == null ? Unknown.KEYS : rate == null ? Unknown.RATE : Unknown.MEMORY;
   }
 
   private static String json(Comparison comparison) throws IOException {
@@ -138,18 +116,5 @@ public final class SizeCommand extends Subcommand {
         structure.canAdd(),
         structure.canRemove(),
         structure.canGrow());
-  }
-
-  /** One unit for all rows, so that they compare at a glance. */
-  private static String megabytes(long bytes) {
-    BigDecimal megabytes = BigDecimal.valueOf(bytes, 6);
-    return (bytes >= 100_000_000
-            ? formatCount(Math.round(megabytes.doubleValue()))
-            : megabytes.round(new MathContext(3)).toPlainString())
-        + " MB";
-  }
-
-  private static String yesOrNo(boolean can) {
-    return can ? "yes" : "no";
   }
 }

@@ -3,7 +3,7 @@ package dev.brood.cli.sizing;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Rows of text in columns: the first flush left, the others flush right. */
+/** Rows of text in columns: the first flush left, the others flush right. A row may end early. */
 final class TextTable {
   private final List<List<String>> rows = new ArrayList<>();
 
@@ -15,7 +15,7 @@ final class TextTable {
   public String toString() {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
-      for (int column = 0; column < widths.length; column++) {
+      for (int column = 0; column < row.size(); column++) {
         widths[column] = Math.max(widths[column], row.get(column).length());
       }
     }
@@ -23,7 +23,7 @@ final class TextTable {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder(row.get(0));
       line.append(" ".repeat(widths[0] - line.length()));
-      for (int column = 1; column < widths.length; column++) {
+      for (int column = 1; column < row.size(); column++) {
         line.append(" ".repeat(2 + widths[column] - row.get(column).length()));
         line.append(row.get(column));
       }

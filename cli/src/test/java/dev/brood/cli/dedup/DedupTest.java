@@ -2,6 +2,7 @@ package dev.brood.cli.dedup;
 
 import static dev.brood.cli.Run.piping;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +13,7 @@ import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.RecordPrinter;
 import dev.brood.cli.shell.Progress;
+import dev.brood.io.AtomicFile.Access;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -111,7 +113,7 @@ class DedupTest {
     millis[0] += 999;
     assertThat(printNew(memory, "7\na\n")).isEqualTo("a\n");
     StateFile state = new StateFile(dir.resolve("s"), settings);
-    state.save(memory);
+    state.save(memory, Access.DEFAULT, /* keepPrevious= */ false);
     millis[0] -= 5000;
     memory = state.load(clock);
     assertThat(printNew(memory, "7\na\nb\n")).isEqualTo("b\n");
@@ -164,6 +166,38 @@ class DedupTest {
   void aRunThatMeetsBadInputSavesNothing() {
     assertThat(resume("{\"a\":1}\n{}\n", "--field=a").status()).isEqualTo(2);
     assertThat(dir).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-q", "--rate=1e-9", "--window=100"})
+  void repeatsAreTheLinesThatWouldBeDropped(String option) {
+    String table = "id,email\n1,a\n2,\n3,b\n4,a\n5,\n6,a\n";
+    assertThat(piping(table, "dedup", "--column=email", "--repeats", option).out())
+        .isEqualTo("id,email\n4,a\n6,a\n");
+    assertThat(piping("a\n\nb\n\na\n", "dedup", "--repeats", option).out()).isEqualTo("\na\n");
+    assertThat(piping("a\nb\na\n", "dedup", "--repeats").err())
+        .isEqualTo("printed 1 repeat among 3 lines\n");
+  }
+
+  @Test
+  void aRunCanBeRepeatedEvenAfterAHastyRerun() throws IOException {
+    for (String fresh : List.of("a\n", "b\n")) {
+      String input = "a\n" + fresh;
+      assertThat(resume(input, "-q").out()).isEqualTo(fresh);
+      assertThat(piping(input, "dedup", "--state", dir.resolve("s")).err())
+          .contains("printed 0", "copy " + dir.resolve("s.previous"));
+      Files.copy(dir.resolve("s.previous"), dir.resolve("s"), REPLACE_EXISTING);
+      assertThat(resume(input, "-q").out()).isEqualTo(fresh);
+    }
+  }
+
+  @Test
+  void anUnrelatedFileIsNotTakenForThePreviousState() throws IOException {
+    Path notes = Files.writeString(dir.resolve("s.previous"), "notes");
+    Run run = resume("a\n", "-q");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(notes).hasContent("notes");
   }
 
   @Test

@@ -52,7 +52,7 @@ class BucketLayoutTest {
 
   @Test
   void tooManyCopiesAreRefusedWithTheWayOut() {
-    assertThat(build("again\n".repeat(9), "buckets").err()).contains("another copy", "brood dedup");
+    assertThat(build("again\n".repeat(9), "buckets").err()).contains("another copy", "--distinct");
     assertThat(file).doesNotExist();
   }
 

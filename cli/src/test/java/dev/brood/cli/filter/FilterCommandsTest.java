@@ -11,13 +11,17 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.brood.CuckooFilter;
 import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.Run;
+import dev.brood.cli.shell.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FilterCommandsTest {
   @TempDir Path dir;
@@ -75,6 +79,82 @@ class FilterCommandsTest {
     assertThat(piping(keys(0, 1000).repeat(200), "remove", filter).status()).isZero();
     assertThat(piping(keys(0, 1000), "check", filter).status()).isEqualTo(1);
     assertThat(dir.toFile().list()).containsExactly("keys.brood");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--layout=windows", "--layout=buckets", "--keys=1000", "--parts=2"})
+  void distinctStoresEachKeyOnceSoThatEachCanBeRemovedOnce(String option) throws IOException {
+    // At this rate, hundreds of the keys are false positives of earlier ones.
+    String listed = keys(0, 20_000).repeat(3);
+    assertThat(
+            piping(listed, "build", "-o", filter, "--distinct", "--rate=3%", "--seed=1", option)
+                .err())
+        .contains("holds 20,000 keys", "left out 40,000 repeats");
+    assertThat(piping(keys(0, 10_000), "remove", filter).status()).isZero();
+    assertThat(piping(keys(10_000, 20_000), "check", filter, "-v").out()).isEmpty();
+  }
+
+  @Test
+  void distinctTakesSeveralPassesOverALongList() throws IOException {
+    String listed = keys(0, 1_100_000);
+    piping(listed + keys(0, 300_000), "build", "-o", filter, "--distinct");
+    assertThat(info().get("keys").asLong()).isEqualTo(1_100_000);
+    assertThat(info().get("bitsPerKey").asDouble()).isLessThan(13.2);
+    assertThat(piping(listed, "check", filter, "-v").out()).isEmpty();
+  }
+
+  @Test
+  void theSummarySaysWhenDistinctWouldHelp() {
+    String twice = keys(0, 10_000).repeat(2);
+    assertThat(piping(twice, "build", "-o", filter, "--seed=1").err())
+        .contains("about 50% are repeats", "--distinct");
+    assertThat(piping(twice, "build", "-o", filter, "--keys=10k").err()).contains("--distinct");
+    assertThat(piping(twice, "build", "-o", filter, "--keys=1M").err()).doesNotContain("repeats");
+    assertThat(piping(keys(0, 10_000), "build", "-o", filter).err()).doesNotContain("repeats");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"windows", "buckets"})
+  void buildAndInfoBothGiveTheFilesSize(String layout) throws IOException {
+    String summary = piping(keys(0, 100), "build", "-o", filter, "--layout", layout).err();
+    String size = Units.formatBytes(Files.size(filter));
+    assertThat(summary).contains(" in " + size);
+    assertThat(brood("info", filter).out()).containsPattern("size +" + size);
+  }
+
+  @Test
+  void anUnrelatedFileIsReplacedOnlyByForce() throws IOException {
+    piping("ant\n", "build", "-o", filter);
+    Path notes = Files.writeString(dir.resolve("notes.txt"), "notes");
+    for (Run run :
+        List.of(piping("a\n", "build", "-o", notes), brood("merge", filter, "-o", notes))) {
+      assertThat(run.status()).isEqualTo(2);
+      assertThat(run.err()).contains("notes.txt", "--force").hasLineCount(1);
+    }
+    assertThat(notes).hasContent("notes");
+    assertThat(piping("a\n", "build", "-o", notes, "--force").status()).isZero();
+    assertThat(piping("a\n", "build", "-o", Files.createFile(dir.resolve("mktemp"))).status())
+        .isZero();
+  }
+
+  @Test
+  void aFullFilterIsEmptiedOnlyByForce() throws IOException {
+    piping("ant\n", "build", "-o", filter);
+    Run run = piping("\n", "build", "-o", filter);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("no keys", "--force").hasLineCount(1);
+    assertThat(info().get("keys").asLong()).isEqualTo(1);
+    assertThat(piping("", "build", "-o", filter, "--force").status()).isZero();
+    assertThat(piping("", "build", "-o", filter).status()).isZero();
+  }
+
+  @Test
+  void mergePassesTheRateOnlyWhenTold() {
+    Path other = dir.resolve("other.brood");
+    piping(keys(0, 50_000), "build", "-o", filter, "--keys=50k", "--seed=3");
+    piping(keys(50_000, 100_000), "build", "-o", other, "--keys=50k", "--seed=3");
+    assertThat(brood("merge", filter, other, "-o", other).err()).contains("0.1%", "with --rate");
+    assertThat(brood("merge", filter, other, "-o", other, "--rate=1%").status()).isZero();
   }
 
   @Test

@@ -13,20 +13,36 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SizingCommandsTest {
   @TempDir Path folder;
 
   @Test
   void sizePrintsThePublishedExample() {
-    assertThat(brood("size", "--keys", "50M", "--rate", "0.1%").out().replaceAll(" +", " "))
+    assertThat(run("size --keys 50M --rate 0.1% --all").out().replaceAll("\\s+", " "))
         .contains(
-            "power of two, f=13 16,777,216 109 MB 17.45 74.5% 0.0727% yes yes no",
-            "whole bytes, f=16 16,777,216 134 MB 21.48 74.5%",
-            "any size, f=13 13,157,896 85.5 MB 13.68 95.0%",
-            "semi-sorted, f=13 13,157,896 78.9 MB 12.63 95.0%",
-            "Bloom 89.9 MB 14.38 0.1% yes no no",
+            "power of two 16,777,216 109 MB 17.45 74.5% 0.0727% 13",
+            "whole bytes 16,777,216 134 MB 21.48 74.5%",
+            "any size 13,157,896 85.5 MB 13.68 95.0%",
+            "semi-sorted 13,157,896 78.9 MB 12.63 95.0%",
+            "Add only: Bloom 89.9 MB 14.38 0.1%",
             "is the better choice");
+  }
+
+  @Test
+  void sizeLeadsWithBroodBloomAndBinaryFuse() {
+    assertThat(run("size --keys 100 --rate 0.1%").out())
+        .containsPattern(".*\nBrood.*\nBloom +180 B .*\nbinary fuse.*\n\n--all");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"--keys 3B --rate 1e-6", "--keys 100 --memory 1MB", "--rate 1% --memory 100GB"})
+  void sizeFitsATerminal(String options) {
+    assertThat((run("size " + options).out() + run("size --all " + options).out()).lines())
+        .hasSizeGreaterThan(20)
+        .allMatch(line -> line.length() <= 80);
   }
 
   @Test
