@@ -3,25 +3,17 @@ package dev.brood.server;
 import dev.brood.server.command.Commands;
 import dev.brood.server.disk.DiskStorage;
 import dev.brood.server.net.Clients;
-import dev.brood.server.net.Connection;
 import dev.brood.server.net.MetricsEndpoint;
+import dev.brood.server.net.Port;
 import dev.brood.server.session.Counters;
 import dev.brood.server.session.Engine;
 import dev.brood.server.session.Policy;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Storage;
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.ssl.SslContext;
-import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
@@ -35,68 +27,63 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** A running server. */
+/** A running server. Its methods are safe for any thread. */
 public final class BroodServer implements Closeable {
   private static final int WORKERS = 2;
   private static final int MAINTENANCE_MILLIS = 100;
   private static final int FAREWELL_MILLIS = 2000;
 
-  private final EventLoop loop;
+  /** A client that connects early waits this long for the filters, before it is told LOADING. */
+  private static final int PATIENCE_MILLIS = 500;
+
+  /** The one thread that runs every connection and command. */
+  final EventLoop loop =
+      new MultiThreadIoEventLoopGroup(
+              1, new DefaultThreadFactory("brood-server"), NioIoHandler.newFactory())
+          .next();
+
+  private final Thread loopThread =
+      loop.submit(Thread::currentThread).syncUninterruptibly().getNow();
   private final ExecutorService workers =
       Executors.newFixedThreadPool(WORKERS, new DefaultThreadFactory("brood-worker", true));
-  private final Clients clients;
+  private final Consumer<String> notices;
   private final Engine engine;
-  private final List<Channel> ports = new ArrayList<>();
-  private boolean closed;
+  private final Clients clients;
 
-  private BroodServer(ServerOptions options, Policy policy, EventLoop loop) throws IOException {
-    this.loop = loop;
-    Counters counters = new Counters();
-    clients = new Clients(policy.limits(), counters);
-    Keyspace keyspace = new Keyspace();
-    Storage storage =
-        options.directory == null
-            ? Storage.NONE
-            : new DiskStorage(
-                options.directory,
-                keyspace,
-                loop,
-                options.syncEveryCommit,
-                clients,
-                options.notices);
-    engine = new Engine(keyspace, storage, policy, counters, loop, workers);
+  /** The clients' port, and then the metrics port if there is one. */
+  private final List<Port> ports = new ArrayList<>();
+
+  private volatile boolean closed;
+
+  private BroodServer(ServerOptions options, Policy policy) {
+    notices = options.notices;
+    engine = new Engine(policy, new Counters(), loop, workers);
     Commands.register(engine);
+    clients = new Clients(engine, options.tls, notices);
   }
 
   /**
-   * Recovers the directory's filters and starts to listen.
+   * Opens the ports and loads the directory's filters. It returns when they are ready for use.
    *
-   * @throws IllegalArgumentException if the address is not loopback and there is no password
+   * @throws IllegalArgumentException if the options do not go together, such as an address other
+   *     than loopback and no password
    * @throws IOException if the directory is damaged or in use, or a port cannot be had
    */
   public static BroodServer start(ServerOptions options) throws IOException {
-    Policy policy = options.policy();
-    EventLoop loop =
-        new MultiThreadIoEventLoopGroup(
-                1, new DefaultThreadFactory("brood-server"), NioIoHandler.newFactory())
-            .next();
-    BroodServer server = null;
+    BroodServer server = new BroodServer(options, options.policy());
     try {
-      server = new BroodServer(options, policy, loop);
-      server.open(options);
+      server.listen(options);
+      server.load(options);
       return server;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      if (server != null) {
-        server.close();
-      }
-      stop(loop);
+      server.close();
       throw e;
     }
   }
 
   /** Where it listens for clients. */
   public InetSocketAddress address() {
-    return (InetSocketAddress) ports.get(0).localAddress();
+    return ports.get(0).address();
   }
 
   /**
@@ -108,7 +95,22 @@ public final class BroodServer implements Closeable {
     if (ports.size() < 2) {
       throw new IllegalStateException("the server has no metrics port");
     }
-    return (InetSocketAddress) ports.get(1).localAddress();
+    return ports.get(1).address();
+  }
+
+  /**
+   * Waits until the server has stopped.
+   *
+   * @throws IOException if it stopped without a call to {@link #close}, which is still due
+   */
+  public void awaitStop() throws IOException, InterruptedException {
+    // Netty's own termination future is not completed if the thread dies while it cleans up.
+    loopThread.join();
+    if (!closed) {
+      Throwable cause = loop.terminationFuture().cause();
+      throw new IOException(
+          "the event loop has ended" + (cause == null ? "" : ": " + cause), cause);
+    }
   }
 
   /**
@@ -123,7 +125,19 @@ public final class BroodServer implements Closeable {
       return;
     }
     closed = true;
-    ports.forEach(port -> port.close().awaitUninterruptibly());
+    try {
+      if (loopThread.isAlive()) {
+        closeOnLoop();
+      } else {
+        engine.close();
+      }
+    } finally {
+      workers.shutdown();
+    }
+  }
+
+  private void closeOnLoop() throws IOException {
+    ports.forEach(Port::close);
     Promise<Void> answered = loop.newPromise();
     loop.execute(() -> clients.endAll(() -> answered.trySuccess(null)));
     answered.awaitUninterruptibly(FAREWELL_MILLIS);
@@ -134,71 +148,50 @@ public final class BroodServer implements Closeable {
                   return null;
                 })
             .awaitUninterruptibly();
-    workers.shutdown();
-    stop(loop);
+    loop.parent().shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
     if (!stored.isSuccess()) {
       throw new IOException(
           "could not shut down cleanly: " + stored.cause().getMessage(), stored.cause());
     }
   }
 
-  private void open(ServerOptions options) throws IOException {
-    SslContext tls = options.tls;
-    Consumer<String> notices = options.notices;
-    listen(
-        new InetSocketAddress(options.address, options.port),
-        channel -> {
-          channel.config().setAllowHalfClosure(true).setKeepAlive(true);
-          if (tls != null) {
-            channel.pipeline().addLast(tls.newHandler(channel.alloc()));
-          }
-          channel.pipeline().addLast(new Connection(channel, engine, clients, notices));
-        });
+  private void listen(ServerOptions options) throws IOException {
+    listen(new InetSocketAddress(options.address, options.port), clients::connect);
     if (options.metricsPort >= 0) {
       listen(
           new InetSocketAddress(options.address, options.metricsPort), MetricsEndpoint.of(engine));
     }
+    var unused = loop.schedule(this::accept, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void listen(InetSocketAddress address, Consumer<SocketChannel> setUp) throws IOException {
+    ports.add(new Port(address, loop, setUp, notices));
+  }
+
+  private void accept() {
+    ports.forEach(Port::accept);
+  }
+
+  /** Fills a keyspace on this thread, while the event loop answers without one. */
+  private void load(ServerOptions options) throws IOException {
+    Keyspace keyspace = new Keyspace();
+    Storage storage =
+        options.directory == null
+            ? Storage.NONE
+            : new DiskStorage(
+                options.directory, keyspace, loop, options.syncEveryCommit, clients, notices);
+    loop.submit(() -> engine.open(keyspace, storage)).syncUninterruptibly();
+    accept();
     var unused =
-        loop.scheduleWithFixedDelay(
-            () -> maintain(notices), 0, MAINTENANCE_MILLIS, TimeUnit.MILLISECONDS);
+        loop.scheduleWithFixedDelay(this::maintain, 0, MAINTENANCE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** An exception would end the schedule, and with it expiry, snapshots and the timed sync. */
-  private void maintain(Consumer<String> notices) {
+  private void maintain() {
     try {
       engine.maintain();
     } catch (RuntimeException | OutOfMemoryError e) {
       notices.accept("a round of upkeep failed: " + e);
     }
-  }
-
-  private void listen(InetSocketAddress address, Consumer<SocketChannel> setUp) throws IOException {
-    ChannelFuture bound =
-        new ServerBootstrap()
-            .group(loop)
-            .channel(NioServerSocketChannel.class)
-            .option(ChannelOption.SO_REUSEADDR, true)
-            .childHandler(
-                new ChannelInitializer<SocketChannel>() {
-                  @Override
-                  protected void initChannel(SocketChannel channel) {
-                    setUp.accept(channel);
-                  }
-                })
-            .bind(address)
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      throw new IOException(
-          "cannot listen on "
-              + NetUtil.toSocketAddressString(address)
-              + ": "
-              + bound.cause().getMessage(),
-          bound.cause());
-    }
-    ports.add(bound.channel());
-  }
-
-  private static void stop(EventLoop loop) {
-    loop.parent().shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
   }
 }

@@ -2,18 +2,22 @@ package dev.brood.server;
 
 import dev.brood.CuckooFilter;
 import dev.brood.FilterBuilder;
+import dev.brood.server.net.Descriptors;
+import dev.brood.server.net.Tls;
 import dev.brood.server.session.Limits;
-import dev.brood.server.session.Password;
+import dev.brood.server.session.Passwords;
 import dev.brood.server.session.Policy;
 import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link BroodServer} runs. A bad value is refused by the call that gives it. */
+/**
+ * How a {@link BroodServer} runs. Each call returns this object, and throws {@link
+ * IllegalArgumentException} for a bad value. Changes do not affect a server that has started.
+ */
 public final class ServerOptions {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
   private static final int MAX_PORT = 65_535;
@@ -29,7 +33,8 @@ public final class ServerOptions {
   @Nullable SslContext tls;
   Consumer<String> notices = System.err::println;
 
-  private @Nullable Password password;
+  private @Nullable String password;
+  private @Nullable String readOnlyPassword;
   private double rate = FilterBuilder.DEFAULT_RATE;
   private boolean autoCreate = true;
   private long memory = HEAP / 2;
@@ -77,12 +82,15 @@ public final class ServerOptions {
     return this;
   }
 
-  /** What clients must give to AUTH. */
+  /** What clients must give to AUTH. It allows every command. */
   public ServerOptions password(String password) {
-    if (password.isEmpty()) {
-      throw new IllegalArgumentException("the password is empty");
-    }
-    this.password = new Password(password);
+    this.password = nonEmpty("the password", password);
+    return this;
+  }
+
+  /** A second password, whose clients may only read. It needs a {@link #password} as well. */
+  public ServerOptions readOnlyPassword(String password) {
+    readOnlyPassword = nonEmpty("the read-only password", password);
     return this;
   }
 
@@ -91,9 +99,10 @@ public final class ServerOptions {
    *
    * @param certificate the certificate chain, in PEM
    * @param key its private key, in unencrypted PKCS #8 PEM
+   * @throws IOException if a file cannot be read, or the key is not the certificate's
    */
   public ServerOptions tls(Path certificate, Path key) throws IOException {
-    tls = SslContextBuilder.forServer(certificate.toFile(), key.toFile()).build();
+    tls = Tls.load(certificate, key);
     return this;
   }
 
@@ -124,7 +133,7 @@ public final class ServerOptions {
     return this;
   }
 
-  /** The most connections at once; 10,000 otherwise. */
+  /** The most connections at once; 10,000 otherwise. A low limit on open files lowers it. */
   public ServerOptions maxClients(int clients) {
     this.clients = (int) within("the limit on clients", clients, 1, Integer.MAX_VALUE);
     return this;
@@ -154,15 +163,53 @@ public final class ServerOptions {
     return this;
   }
 
-  Policy policy() {
-    if (password == null && !address.isLoopbackAddress()) {
-      throw new IllegalArgumentException(
-          "refusing to listen on " + address.getHostAddress() + " without a password");
+  Policy policy() throws IOException {
+    Passwords passwords = passwords();
+    Descriptors share = Descriptors.share(clients, metricsPort >= 0);
+    if (share.clients() < clients) {
+      notices.accept(
+          "the limit on open files allows "
+              + share.clients()
+              + " clients, not "
+              + clients
+              + "; raise it (ulimit -n) for more");
     }
     long bufferBytes = Math.min(HEAP / 5, MAX_BUFFER_BYTES);
     Limits limits =
-        new Limits(memory, clients, requestBytes, queuedCommands, unreadBytes, bufferBytes);
-    return new Policy(rate, autoCreate, password, limits);
+        new Limits(
+            memory,
+            share.clients(),
+            share.transfers(),
+            requestBytes,
+            queuedCommands,
+            unreadBytes,
+            bufferBytes);
+    return new Policy(rate, autoCreate, passwords, limits);
+  }
+
+  private @Nullable Passwords passwords() {
+    if (password != null) {
+      if (password.equals(readOnlyPassword)) {
+        throw new IllegalArgumentException("the read-only password is the same as the password");
+      }
+      return new Passwords(password, readOnlyPassword);
+    }
+    if (readOnlyPassword != null) {
+      throw new IllegalArgumentException(
+          "a read-only password needs a password as well, or anybody could write");
+    }
+    if (!address.isLoopbackAddress()) {
+      throw new IllegalArgumentException(
+          "refusing to listen on " + address.getHostAddress() + " without a password");
+    }
+    return null;
+  }
+
+  private static String nonEmpty(String what, String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException(what + " is empty");
+    }
+    return text;
   }
 
   private static long within(String what, long value, long least, long most) {

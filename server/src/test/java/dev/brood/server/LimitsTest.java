@@ -8,7 +8,11 @@ import dev.brood.server.testing.ServerProcess;
 import dev.brood.server.testing.Wire;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Past a limit, that client gets an error and the rest carry on. */
@@ -21,6 +25,33 @@ class LimitsTest extends ServerFixture {
     assertThat(wire.ask("QUIT")).isEqualTo("+OK");
     wire.close();
     await(() -> connect().ask("PING").equals("+PONG"));
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void clientsLeaveDescriptorsForTheFiles(@TempDir Path data) throws Exception {
+    String[] limited = {"sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"};
+    List<Wire> crowd = new ArrayList<>();
+    try (ServerProcess process = new ServerProcess(data, "always", "128m", limited);
+        Wire first = new Wire(process.port)) {
+      assertThat(first.ask("CF.ADD k a")).isEqualTo(":1");
+      while (crowd.size() < 600) {
+        crowd.add(new Wire(process.port));
+      }
+      assertThat(crowd.get(599).rest()).isEqualTo("-ERR max number of clients reached\r\n");
+      int loads = 0;
+      while (first.call("CF.LOADCHUNK", loads, 1, "\u0089BROOD\r\n").equals("+OK")) {
+        loads++;
+      }
+      assertThat(first.ask("CF.SCANDUMP k 0")).startsWith("[:1");
+      assertThat(first.ask("SAVE")).isEqualTo("+OK");
+      assertThat(loads).isBetween(1, 16);
+      assertThat(crowd.get(50).ask("CF.EXISTS k a")).isEqualTo(":1");
+    } finally {
+      for (Wire open : crowd) {
+        open.close();
+      }
+    }
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.brood.server.command;
 
+import dev.brood.server.command.admin.Catalogue;
+import dev.brood.server.command.admin.ClientCommands;
 import dev.brood.server.command.admin.ConnectionCommands;
 import dev.brood.server.command.admin.ServerCommands;
 import dev.brood.server.command.filter.FilterCommands;
@@ -22,6 +24,8 @@ public final class Commands {
     ExpiryCommands.register(table);
     Transaction.register(table);
     ConnectionCommands.register(table);
+    ClientCommands.register(table);
+    Catalogue.register(table);
     ServerCommands.register(table);
   }
 }

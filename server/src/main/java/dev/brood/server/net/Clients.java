@@ -2,7 +2,12 @@ package dev.brood.server.net;
 
 import dev.brood.server.disk.CommitListener;
 import dev.brood.server.session.Counters;
+import dev.brood.server.session.Engine;
 import dev.brood.server.session.Limits;
+import io.netty.channel.Channel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,12 +15,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All connections: those whose replies wait for the log, and the limits that they share. */
 public final class Clients implements CommitListener {
+  /** The connections past the limit that may stay open to be told so. */
+  static final int MAX_REJECTED = 16;
+
   private static final long READER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private final Engine engine;
+  private final @Nullable SslContext tls;
+  private final Consumer<String> notices;
+  private final Consumer<String> handshakeNotices;
+  private final NewestChannels rejected = new NewestChannels(MAX_REJECTED);
   private final Limits limits;
   private final Counters counters;
   private final Set<Connection> open = new HashSet<>();
@@ -23,9 +37,22 @@ public final class Clients implements CommitListener {
   private @Nullable Runnable whenEmpty;
   private long lastReadNanos = System.nanoTime();
 
-  public Clients(Limits limits, Counters counters) {
-    this.limits = limits;
-    this.counters = counters;
+  public Clients(Engine engine, @Nullable SslContext tls, Consumer<String> notices) {
+    this.engine = engine;
+    this.tls = tls;
+    this.notices = notices;
+    handshakeNotices = new OnceAMinute(notices);
+    limits = engine.policy.limits();
+    counters = engine.counters;
+  }
+
+  /** Sets up a connection that was just accepted. */
+  public void connect(SocketChannel channel) {
+    channel.config().setAllowHalfClosure(true).setKeepAlive(true);
+    if (tls != null) {
+      channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+    }
+    channel.pipeline().addLast(new Connection(channel, engine, this, notices));
   }
 
   @Override
@@ -58,9 +85,10 @@ public final class Clients implements CommitListener {
     return whenEmpty != null;
   }
 
-  boolean admit(Connection connection) {
+  boolean admit(Connection connection, Channel channel) {
     if (open.size() >= limits.clients() || isStopping()) {
       counters.rejectedConnections++;
+      rejected.add(channel);
       return false;
     }
     open.add(connection);
@@ -74,6 +102,13 @@ public final class Clients implements CommitListener {
     if (whenEmpty != null && open.isEmpty()) {
       whenEmpty.run();
     }
+  }
+
+  void noteFailedHandshake(String address, Throwable cause) {
+    counters.failedHandshakes++;
+    // This exception's message quotes the client's bytes, which may hold its password.
+    String why = cause instanceof NotSslRecordException ? "it did not use TLS" : Tls.cause(cause);
+    handshakeNotices.accept("the TLS handshake with " + address + " failed: " + why);
   }
 
   void noteRead() {

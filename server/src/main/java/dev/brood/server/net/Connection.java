@@ -13,12 +13,16 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +33,19 @@ import org.jspecify.annotations.Nullable;
  * before it reads would wait for ever. The limit on unread replies bounds them instead.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A channel's failures arrive as events.
-public final class Connection extends ChannelInboundHandlerAdapter implements Session.Link {
+final class Connection extends ChannelInboundHandlerAdapter implements Session.Link {
+  // What a client is allowed until it has given the password.
   private static final int GREETING_BYTES = 16 << 10;
   private static final int GREETING_SECONDS = 30;
+
   private static final int LINGER_SECONDS = 30;
 
   /** Replies are sent on at this size, so that the limits hold within one read's requests too. */
   private static final int BATCH_BYTES = 64 << 10;
 
   private final SocketChannel channel;
+  private final InetSocketAddress remote;
+  private final InetSocketAddress local;
   private final Engine engine;
   private final Clients clients;
   private final Consumer<String> notices;
@@ -46,17 +54,29 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
   private final Replies replies;
   private final Outbox outbox;
   private final Session session;
+  private final long openedNanos = System.nanoTime();
+  private long lastReadNanos = openedNanos;
   private @Nullable Future<?> timeout;
+
+  /** This connection's part of the buffers of all clients. */
   private long chargedBytes;
+
   private boolean awaitsCommit;
   private boolean inputEnded;
+
+  /** No more requests are run. */
   private boolean ending;
+
+  /** The last reply has been handed to the socket, and the client has a while to read it. */
   private boolean lingering;
+
+  private boolean outputEnded;
   private boolean closed;
 
-  public Connection(
-      SocketChannel channel, Engine engine, Clients clients, Consumer<String> notices) {
+  Connection(SocketChannel channel, Engine engine, Clients clients, Consumer<String> notices) {
     this.channel = channel;
+    remote = channel.remoteAddress();
+    local = channel.localAddress();
     this.engine = engine;
     this.clients = clients;
     this.notices = notices;
@@ -68,7 +88,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
 
   @Override
   public void channelActive(ChannelHandlerContext context) {
-    if (!clients.admit(this)) {
+    if (!clients.admit(this, channel)) {
       end("ERR max number of clients reached");
       flush();
       schedule(1, channel::close);
@@ -91,6 +111,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
       if (ending) {
         return;
       }
+      engine.counters.bytesReceived += bytes.readableBytes();
+      lastReadNanos = System.nanoTime();
       parser.feed(bytes);
     } finally {
       bytes.release();
@@ -100,16 +122,24 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
-    if (event instanceof ChannelInputShutdownEvent) {
+    if (event instanceof ChannelInputShutdownEvent
+        || SslCloseCompletionEvent.SUCCESS.equals(event)) {
       inputEnded = true;
       process();
+    } else if (event instanceof SslHandshakeCompletionEvent handshake
+        && handshake.cause() instanceof SSLException cause) {
+      clients.noteFailedHandshake(NetUtil.toSocketAddressString(remote), cause);
     }
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (!(cause instanceof IOException || cause instanceof DecoderException)) {
-      notices.accept("closed the connection from " + address() + " after " + cause);
+      notices.accept(
+          "closed the connection from "
+              + NetUtil.toSocketAddressString(remote)
+              + " after "
+              + cause);
     }
     channel.close();
   }
@@ -120,9 +150,15 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
   }
 
   @Override
-  public String address() {
-    InetSocketAddress address = channel.remoteAddress();
-    return address == null ? "?" : NetUtil.toSocketAddressString(address);
+  public Session.Socket socket() {
+    long now = System.nanoTime();
+    return new Session.Socket(
+        remote,
+        local,
+        TimeUnit.NANOSECONDS.toSeconds(now - openedNanos),
+        TimeUnit.NANOSECONDS.toSeconds(now - lastReadNanos),
+        parser.sizeInBytes(),
+        outbox.unreadBytes());
   }
 
   @Override
@@ -229,6 +265,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
   }
 
   private void flush() {
+    engine.counters.times.pause();
     long commit = engine.keyspace.takeObservedCommit();
     if (closed) {
       replies.take().release();
@@ -236,6 +273,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
     }
     outbox.dependOn(commit);
     if (replies.size() > 0) {
+      engine.counters.bytesSent += replies.size();
       outbox.hold(replies.take());
       if (commit <= engine.keyspace.journal().acknowledged()) {
         clients.noteRead();
@@ -277,8 +315,12 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Se
   private void finish() {
     if (inputEnded || clients.isStopping()) {
       channel.close();
-    } else if (!channel.isOutputShutdown()) {
-      channel.shutdownOutput();
+    } else if (!outputEnded) {
+      outputEnded = true;
+      SslHandler tls = channel.pipeline().get(SslHandler.class);
+      // Without TLS's close_notify, a client cannot tell the end from a cut.
+      (tls == null ? channel.newSucceededFuture() : tls.closeOutbound())
+          .addListener(notified -> channel.shutdownOutput());
     }
   }
 

@@ -1,11 +1,17 @@
 package dev.brood.server.net;
 
+import dev.brood.server.session.CommandTimes;
 import dev.brood.server.session.Engine;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.Collector;
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -20,10 +26,14 @@ final class Metrics {
   Metrics(Engine engine) {
     this.engine = engine;
     new JvmMemoryMetrics().bindTo(registry);
+    new FileDescriptorMetrics().bindTo(registry);
+    registry.getPrometheusRegistry().register((Collector) this::commandDurations);
+    gauge("loading", "1 until the filters are loaded", e -> e.isLoading() ? 1 : 0);
     gauge("filters", "Filters in all databases", e -> e.keyspace.entries().size());
     gauge("memory.used.bytes", "Memory that filters take", e -> e.keyspace.sizeInBytes());
     gauge("memory.max.bytes", "The limit on that memory", e -> e.policy.limits().memory());
     gauge("clients", "Open connections", e -> e.counters.clients);
+    gauge("clients.max", "The limit on connections", e -> e.policy.limits().clients());
     gauge("clients.buffer.bytes", "Requests and unread replies held", e -> e.counters.bufferBytes);
     gauge("log.bytes", "What a restart would replay", e -> e.storage.status().logBytes());
     gauge("writable", "1 unless the disk refuses writes", e -> e.storage.problem() == null ? 1 : 0);
@@ -39,6 +49,8 @@ final class Metrics {
         "connections.dropped",
         "Clients closed for bad input or a limit",
         e -> e.counters.droppedClients);
+    counter("logins.failed", "Wrong passwords given", e -> e.counters.failedLogins);
+    counter("tls.handshakes.failed", "Failed TLS handshakes", e -> e.counters.failedHandshakes);
     counter(
         "filters.automatic",
         "Filters made by an add to a missing key",
@@ -52,6 +64,24 @@ final class Metrics {
 
   String scrape() {
     return registry.scrape();
+  }
+
+  /** Micrometer's timers take one call at a time, so this goes to Prometheus's own model. */
+  private HistogramSnapshot commandDurations() {
+    HistogramSnapshot.Builder histogram =
+        HistogramSnapshot.builder()
+            .name("brood_server_command_duration_seconds")
+            .help("Calls of each command, and the time that running them took");
+    double[] bounds = CommandTimes.bucketBounds();
+    for (CommandTimes.Tally tally : engine.counters.times.tallies()) {
+      histogram.dataPoint(
+          HistogramSnapshot.HistogramDataPointSnapshot.builder()
+              .labels(Labels.of("command", tally.command))
+              .classicHistogramBuckets(ClassicHistogramBuckets.of(bounds, tally.buckets))
+              .sum(tally.nanos / 1e9)
+              .build());
+    }
+    return histogram.build();
   }
 
   private void gauge(String name, String description, ToDoubleFunction<Engine> value) {

@@ -3,9 +3,7 @@ package dev.brood.server.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.brood.server.session.Engine;
-import dev.brood.server.store.Storage;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -21,41 +19,35 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.timeout.ReadTimeoutHandler;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.function.Consumer;
 
 /** Answers one HTTP request. It shares the event loop, so an answer shows that commands run. */
 public final class MetricsEndpoint extends SimpleChannelInboundHandler<HttpRequest> {
+  static final int MAX_CONNECTIONS = 64;
+
   private static final int TIMEOUT_SECONDS = 10;
-  private static final int MAX_CONNECTIONS = 64;
 
   private final Metrics metrics;
-  private final Storage storage;
+  private final Engine engine;
   private boolean answered;
 
-  private MetricsEndpoint(Metrics metrics, Storage storage) {
+  private MetricsEndpoint(Metrics metrics, Engine engine) {
     this.metrics = metrics;
-    this.storage = storage;
+    this.engine = engine;
   }
 
   /** Sets up each connection to the port, on the event loop. */
   public static Consumer<SocketChannel> of(Engine engine) {
     Metrics metrics = new Metrics(engine);
-    Queue<Channel> open = new ArrayDeque<>();
+    NewestChannels open = new NewestChannels(MAX_CONNECTIONS);
     return channel -> {
-      open.removeIf(other -> !other.isOpen());
-      // The port asks for no password. Closing the oldest keeps idlers from shutting out a check.
-      if (open.size() == MAX_CONNECTIONS) {
-        var unused = open.remove().close();
-      }
       open.add(channel);
       channel
           .pipeline()
           .addLast(
               new ReadTimeoutHandler(TIMEOUT_SECONDS),
               new HttpServerCodec(),
-              new MetricsEndpoint(metrics, engine.storage));
+              new MetricsEndpoint(metrics, engine));
     };
   }
 
@@ -73,7 +65,7 @@ public final class MetricsEndpoint extends SimpleChannelInboundHandler<HttpReque
   }
 
   private FullHttpResponse answer(HttpRequest request) {
-    String problem = storage.problem();
+    String problem = engine.isLoading() ? "loading" : engine.storage.problem();
     return switch (new QueryStringDecoder(request.uri()).rawPath()) {
       case "/metrics" -> response(HttpResponseStatus.OK, metrics.scrape());
       case "/health" ->

@@ -90,14 +90,25 @@ public final class Replies {
     number(resp3 ? '%' : '*', resp3 ? pairs : 2L * pairs);
   }
 
+  /** One pair of a map. */
+  public void field(String name, String value) {
+    bulk(name);
+    bulk(value);
+  }
+
+  public void field(String name, long value) {
+    bulk(name);
+    integer(value);
+  }
+
+  public void set(int elements) {
+    number(resp3 ? '~' : '*', elements);
+  }
+
   /** A map whose values are all sent as text. */
   public void map(Map<String, ?> pairs) {
     map(pairs.size());
-    pairs.forEach(
-        (name, value) -> {
-          bulk(name);
-          bulk(value.toString());
-        });
+    pairs.forEach((name, value) -> field(name, value.toString()));
   }
 
   /** The bytes written since the last {@link #take}. */

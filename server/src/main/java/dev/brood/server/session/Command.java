@@ -11,8 +11,12 @@ import java.io.IOException;
  */
 public record Command(String name, int arity, Kind kind, int lastKey, Handler handler) {
   public enum Kind {
-    /** Changes no filter. */
+    /** Reads filters, and changes none. */
     READ,
+    /** Concerns the connection or the server, and uses no filter. */
+    STATUS,
+    /** Makes the server do work of its own, such as a snapshot. */
+    ADMIN,
     /** May change a filter, so it needs room in the log. */
     WRITE,
     /** Runs at once within a transaction. */
@@ -27,7 +31,24 @@ public record Command(String name, int arity, Kind kind, int lastKey, Handler ha
     void run(Session session, Request request) throws IOException;
   }
 
-  boolean accepts(int words) {
+  /** Whether a client with the read-only password may run it. */
+  public boolean isReadOnly() {
+    return kind == Kind.READ
+        || kind == Kind.STATUS
+        || kind == Kind.CONTROL
+        || kind == Kind.GREETING;
+  }
+
+  /** MULTI does, or a pipeline that outlasts the loading could run half of a transaction. */
+  public boolean runsWhileLoading() {
+    return kind == Kind.STATUS || kind == Kind.GREETING || (kind == Kind.CONTROL && lastKey == 0);
+  }
+
+  public boolean accepts(int words) {
+    return accepts(arity, words);
+  }
+
+  static boolean accepts(int arity, int words) {
     return arity < 0 ? words >= -arity : words == arity;
   }
 }

@@ -4,7 +4,6 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,19 +30,6 @@ public final class CommandTable {
       message.append('\'').append(request.text(i)).append("' ");
     }
     throw new ErrorReply(message.toString());
-  }
-
-  public static ErrorReply unknownSubcommand(Request request) {
-    String command = request.word(0).toUpperCase(Locale.ROOT);
-    return new ErrorReply(
-        "ERR unknown subcommand '" + request.text(1) + "'. Try " + command + " HELP.");
-  }
-
-  /** Refuses a subcommand that does not have this many words. */
-  public static void requireWords(Request request, int words) {
-    if (request.count() != words) {
-      throw ErrorReply.arity(request.word(0) + "|" + request.word(1));
-    }
   }
 
   public void add(String name, int arity, Command.Kind kind, int lastKey, Command.Handler handler) {

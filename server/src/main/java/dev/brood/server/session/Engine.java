@@ -15,10 +15,13 @@ import java.util.concurrent.Executor;
  */
 public final class Engine {
   public final CommandTable commands = new CommandTable();
-  public final Keyspace keyspace;
-  public final Storage storage;
   public final Policy policy;
   public final Counters counters;
+
+  // Empty stand-ins, until open() brings the loaded ones.
+  public Keyspace keyspace = new Keyspace();
+  public Storage storage = Storage.NONE;
+  private boolean loading = true;
 
   final Executor loop;
   final Executor workers;
@@ -31,19 +34,23 @@ public final class Engine {
   /** Promised to filters that workers are building. */
   public long promisedBytes;
 
-  public Engine(
-      Keyspace keyspace,
-      Storage storage,
-      Policy policy,
-      Counters counters,
-      Executor loop,
-      Executor workers) {
-    this.keyspace = keyspace;
-    this.storage = storage;
+  public Engine(Policy policy, Counters counters, Executor loop, Executor workers) {
     this.policy = policy;
     this.counters = counters;
     this.loop = loop;
     this.workers = workers;
+  }
+
+  /** Ends the loading, and with it the LOADING errors. */
+  public void open(Keyspace keyspace, Storage storage) {
+    this.keyspace = keyspace;
+    this.storage = storage;
+    sessions.forEach(session -> session.keyspace = keyspace);
+    loading = false;
+  }
+
+  public boolean isLoading() {
+    return loading;
   }
 
   /** Called between commands, ten times a second. */
@@ -51,6 +58,7 @@ public final class Engine {
     readClock();
     keyspace.maintain();
     storage.maintain();
+    counters.sampleRate();
     sessions.forEach(Session::forgetEntry);
     dumps.dropIdle(keyspace.now());
     uploads.dropIdle(keyspace.now());

@@ -5,6 +5,7 @@ package dev.brood.server.session;
  *
  * @param memory the bytes of all filters
  * @param clients connections at once
+ * @param transfers the dumps under way, and likewise the loads
  * @param requestBytes the bytes of one request
  * @param queuedCommands the commands of one transaction
  * @param unreadBytes the replies that one client has not read
@@ -13,6 +14,7 @@ package dev.brood.server.session;
 public record Limits(
     long memory,
     int clients,
+    int transfers,
     int requestBytes,
     int queuedCommands,
     int unreadBytes,

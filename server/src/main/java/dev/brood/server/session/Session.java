@@ -9,6 +9,7 @@ import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Watch;
 import dev.brood.server.store.WriteRefusedException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,13 +21,13 @@ public final class Session {
   private static final long SMALL_BYTES = 256 << 10;
 
   public final Engine engine;
-  public final Keyspace keyspace;
+  public Keyspace keyspace;
   public final Replies out;
   public final Link link;
   public final long id;
   final Watch watch = new Watch();
   public int database;
-  public boolean authenticated;
+  public Access access;
   public String name = "";
   public String libraryName = "";
   public String libraryVersion = "";
@@ -39,7 +40,7 @@ public final class Session {
 
   /** What a session needs of its connection. */
   public interface Link {
-    String address();
+    Socket socket();
 
     /** The bytes of replies that may still be written before the client is dropped. */
     long replyRoom();
@@ -50,6 +51,15 @@ public final class Session {
     /** Goes on with the requests, now that the session is no longer waiting. */
     void resume();
   }
+
+  /** The state of a connection, for CLIENT LIST. */
+  public record Socket(
+      InetSocketAddress remote,
+      InetSocketAddress local,
+      long ageSeconds,
+      long idleSeconds,
+      long requestBytes,
+      long unreadBytes) {}
 
   /** Work on any thread. */
   @FunctionalInterface
@@ -69,7 +79,7 @@ public final class Session {
     this.link = link;
     keyspace = engine.keyspace;
     id = ++engine.counters.connections;
-    authenticated = engine.policy.password() == null;
+    access = engine.policy.initialAccess();
     engine.sessions.add(this);
   }
 
@@ -86,8 +96,8 @@ public final class Session {
       if (!command.accepts(request.count())) {
         throw ErrorReply.arity(command.name());
       }
-      if (!authenticated && command.kind() != Command.Kind.GREETING) {
-        throw new ErrorReply("NOAUTH Authentication required.");
+      if (access != Access.FULL || engine.isLoading()) {
+        access.require(command, engine.isLoading());
       }
       if (transaction != null && transaction.queues(this, command, request)) {
         return;
@@ -114,7 +124,17 @@ public final class Session {
   }
 
   public boolean isAuthenticated() {
-    return authenticated;
+    return access != Access.NONE;
+  }
+
+  /** The name of the last command that the client sent, if any. */
+  public @Nullable String lastCommandName() {
+    return lastCommand == null ? null : lastCommand.name();
+  }
+
+  /** The commands queued since MULTI, or -1 outside a transaction. */
+  public int queuedCommands() {
+    return transaction == null ? -1 : transaction.size();
   }
 
   /** The memory of the transaction and the watched keys. */
@@ -141,6 +161,7 @@ public final class Session {
     if (!command.name().equals("cf.exists")) {
       endBatch();
     }
+    engine.counters.times.count(command);
     int mark = out.size();
     try {
       if (command.kind() == Command.Kind.WRITE) {
@@ -195,6 +216,7 @@ public final class Session {
   /** Ends a command once something else has ended. */
   public <T> void await(CompletableFuture<T> pending, Rest<T> rest, Runnable cleanUp) {
     waiting = true;
+    Runnable stopTimer = engine.counters.times.detach();
     var unused =
         pending.whenCompleteAsync(
             (result, failure) -> {
@@ -210,6 +232,7 @@ public final class Session {
                 fail(mark, e);
               } finally {
                 cleanUp.run();
+                stopTimer.run();
                 waiting = false;
                 link.resume();
               }

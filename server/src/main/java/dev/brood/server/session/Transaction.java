@@ -104,6 +104,10 @@ public final class Transaction {
     bytes = 0;
   }
 
+  int size() {
+    return queue.size();
+  }
+
   long sizeInBytes() {
     return bytes;
   }

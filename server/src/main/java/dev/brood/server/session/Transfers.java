@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The dumps or the loads under way, within limits on their number, size and idle time. */
 public final class Transfers<I> {
-  private static final int MOST = 1024;
   private static final long IDLE_MILLIS = 10 * 60 * 1000;
 
   private final Map<I, Transfer> open = new HashMap<>();
@@ -41,7 +40,8 @@ public final class Transfers<I> {
   /** Refuses so many more bytes, or one more transfer, if that would pass a limit. */
   public void requireRoom(Engine engine, long bytes, boolean isNew) {
     long held = open.values().stream().mapToLong(transfer -> transfer.bytes).sum();
-    if ((isNew && open.size() >= MOST) || (held + bytes) / 4 > engine.policy.limits().memory()) {
+    Limits limits = engine.policy.limits();
+    if ((isNew && open.size() >= limits.transfers()) || (held + bytes) / 4 > limits.memory()) {
       throw new ErrorReply("ERR too many dumps or loads are under way; try again later");
     }
   }

@@ -18,21 +18,22 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 
 /** Any request gets a reply, and no command fails internally. */
 public final class CommandFuzzer implements Session.Link {
   private static final int LIMIT = 1 << 18;
   private static final Policy POLICY =
-      new Policy(0.001, true, null, new Limits(LIMIT, 1, LIMIT, 100, LIMIT, LIMIT));
+      new Policy(0.001, true, null, new Limits(LIMIT, 1, 16, LIMIT, 100, LIMIT, LIMIT));
 
   private boolean ended;
 
   private CommandFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    Engine engine =
-        new Engine(
-            new Keyspace(), Storage.NONE, POLICY, new Counters(), Runnable::run, Runnable::run);
+    Engine engine = new Engine(POLICY, new Counters(), Runnable::run, Runnable::run);
+    engine.open(new Keyspace(), Storage.NONE);
     Commands.register(engine);
     Replies replies = new Replies(UnpooledByteBufAllocator.DEFAULT);
     CommandFuzzer link = new CommandFuzzer();
@@ -60,8 +61,9 @@ public final class CommandFuzzer implements Session.Link {
   }
 
   @Override
-  public String address() {
-    return "fuzzer";
+  public Session.Socket socket() {
+    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    return new Session.Socket(address, address, 0, 0, 0, 0);
   }
 
   @Override

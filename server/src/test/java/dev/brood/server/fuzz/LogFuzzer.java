@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.brood.server.disk.DiskStorage;
 import dev.brood.server.net.Clients;
 import dev.brood.server.session.Counters;
+import dev.brood.server.session.Engine;
 import dev.brood.server.session.Limits;
+import dev.brood.server.session.Policy;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.testing.GoldenDirectory;
 import java.io.File;
@@ -54,7 +56,9 @@ public final class LogFuzzer {
 
   private static int countFilters(Path directory) throws IOException {
     Keyspace keyspace = new Keyspace();
-    Clients none = new Clients(new Limits(0, 0, 0, 0, 0, 0), new Counters());
+    Policy policy = new Policy(0.001, true, null, new Limits(0, 0, 0, 0, 0, 0, 0));
+    Engine idle = new Engine(policy, new Counters(), Runnable::run, Runnable::run);
+    Clients none = new Clients(idle, null, notice -> {});
     new DiskStorage(directory, keyspace, Runnable::run, true, none, notice -> {}).close();
     return keyspace.entries().size();
   }

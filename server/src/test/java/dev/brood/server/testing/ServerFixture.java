@@ -30,9 +30,9 @@ public abstract class ServerFixture {
 
   protected void restart(UnaryOperator<ServerOptions> change) throws IOException {
     stop();
-    server =
-        BroodServer.start(
-            change.apply(new ServerOptions().port(0).directory(directory).notices(notices::add)));
+    // Few enough clients for any limit on open files, which would otherwise add a notice.
+    ServerOptions options = new ServerOptions().port(0).directory(directory).maxClients(500);
+    server = BroodServer.start(change.apply(options.notices(notices::add)));
     wire = connect();
   }
 

@@ -117,7 +117,7 @@ public final class Wire implements Closeable {
       line();
       return bytes;
     }
-    if (type != '*' && type != '%') {
+    if (type != '*' && type != '%' && type != '~') {
       return line;
     }
     List<Object> elements = new ArrayList<>();

@@ -2,16 +2,16 @@ package dev.brood.server.command.admin;
 
 import static dev.brood.server.session.Command.Kind.GREETING;
 import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.Kind.STATUS;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Access;
 import dev.brood.server.session.CommandTable;
-import dev.brood.server.session.Password;
+import dev.brood.server.session.Passwords;
 import dev.brood.server.session.Session;
 import dev.brood.server.store.Key;
-import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** The commands with which clients greet, identify themselves and leave. */
 public final class ConnectionCommands {
@@ -22,10 +22,10 @@ public final class ConnectionCommands {
     table.add("auth", -2, GREETING, 0, ConnectionCommands::auth);
     table.add("quit", -1, GREETING, 0, ConnectionCommands::quit);
     table.add("reset", 1, GREETING, 0, ConnectionCommands::reset);
+    // As in Redis, PING gets LOADING, so that it can serve as a check of readiness.
     table.add("ping", -1, READ, 0, ConnectionCommands::ping);
-    table.add("echo", 2, READ, 0, (s, r) -> s.out.bulk(r.copy(1)));
-    table.add("select", 2, READ, 0, ConnectionCommands::select);
-    table.add("client", -2, READ, 0, ConnectionCommands::client);
+    table.add("echo", 2, STATUS, 0, (s, r) -> s.out.bulk(r.copy(1)));
+    table.add("select", 2, STATUS, 0, ConnectionCommands::select);
   }
 
   static void hello(Session session, Request request) {
@@ -43,12 +43,12 @@ public final class ConnectionCommands {
         authenticate(session, request.text(at + 1), request.copy(at + 2));
         at += 2;
       } else if (request.is(at, "setname") && at + 1 < request.count()) {
-        name = label(request, ++at, "Client names");
+        name = ClientCommands.label(request, ++at, "Client names");
       } else {
         throw new ErrorReply("ERR Syntax error in HELLO option '" + request.text(at) + "'");
       }
     }
-    if (!session.authenticated) {
+    if (!session.isAuthenticated()) {
       throw new ErrorReply(
           "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO"
               + " <proto> AUTH <user> <pass> option can be used");
@@ -56,12 +56,12 @@ public final class ConnectionCommands {
     session.name = name;
     out.useProtocol((int) version);
     out.map(7);
-    ServerCommands.field(out, "server", "redis");
-    ServerCommands.field(out, "version", Info.REDIS_VERSION);
-    ServerCommands.field(out, "proto", version);
-    ServerCommands.field(out, "id", session.id);
-    ServerCommands.field(out, "mode", "standalone");
-    ServerCommands.field(out, "role", "master");
+    out.field("server", "redis");
+    out.field("version", Info.REDIS_VERSION);
+    out.field("proto", version);
+    out.field("id", session.id);
+    out.field("mode", "standalone");
+    out.field("role", "master");
     out.bulk("modules");
     ServerCommands.listModules(out);
   }
@@ -71,7 +71,7 @@ public final class ConnectionCommands {
       throw ErrorReply.syntax();
     }
     boolean namesUser = request.count() == 3;
-    if (!namesUser && session.engine.policy.password() == null) {
+    if (!namesUser && session.engine.policy.passwords() == null) {
       throw new ErrorReply("ERR AUTH <password> called without any password configured");
     }
     authenticate(
@@ -88,7 +88,7 @@ public final class ConnectionCommands {
     session.reset();
     session.database = 0;
     session.name = "";
-    session.authenticated = session.engine.policy.password() == null;
+    session.access = session.engine.policy.initialAccess();
     session.out.useProtocol(2);
     session.out.status("RESET");
   }
@@ -110,72 +110,13 @@ public final class ConnectionCommands {
     session.out.ok();
   }
 
-  static void client(Session session, Request request) {
-    Replies out = session.out;
-    switch (request.word(1)) {
-      case "id" -> out.integer(session.id);
-      case "info" -> out.verbatim(describe(session));
-      case "list" ->
-          out.verbatim(
-              session.engine.sessions.stream()
-                  .map(ConnectionCommands::describe)
-                  .collect(Collectors.joining()));
-      case "getname" -> {
-        if (session.name.isEmpty()) {
-          out.nil();
-        } else {
-          out.bulk(session.name);
-        }
-      }
-      case "setname" -> {
-        CommandTable.requireWords(request, 3);
-        session.name = label(request, 2, "Client names");
-        out.ok();
-      }
-      case "setinfo" -> {
-        CommandTable.requireWords(request, 4);
-        switch (request.word(2)) {
-          case "lib-name" -> session.libraryName = label(request, 3, "lib-name");
-          case "lib-ver" -> session.libraryVersion = label(request, 3, "lib-ver");
-          default -> throw new ErrorReply("ERR Unrecognized option '" + request.text(2) + "'");
-        }
-        out.ok();
-      }
-      default -> throw CommandTable.unknownSubcommand(request);
-    }
-  }
-
   private static void authenticate(Session session, String user, byte[] attempt) {
-    Password password = session.engine.policy.password();
-    if (!user.equals("default") || (password != null && !password.matches(attempt))) {
+    Passwords passwords = session.engine.policy.passwords();
+    Access access = passwords == null ? Access.FULL : passwords.check(attempt);
+    if (!user.equals("default") || access == Access.NONE) {
+      session.engine.counters.failedLogins++;
       throw new ErrorReply("WRONGPASS invalid username-password pair or user is disabled.");
     }
-    session.authenticated = true;
-  }
-
-  /** Text that CLIENT LIST shows, and so must not be able to fake a field or a line. */
-  private static String label(Request request, int index, String what) {
-    String text = request.text(index);
-    if (!text.matches("[!-~]*")) {
-      throw new ErrorReply(
-          "ERR " + what + " cannot contain spaces, newlines or special characters.");
-    }
-    if (text.length() < request.length(index)) {
-      throw new ErrorReply("ERR " + what + " cannot be over " + text.length() + " bytes.");
-    }
-    return text;
-  }
-
-  private static String describe(Session session) {
-    return String.format(
-        Locale.ROOT,
-        "id=%d addr=%s name=%s db=%d resp=%d lib-name=%s lib-ver=%s\n",
-        session.id,
-        session.link.address(),
-        session.name,
-        session.database,
-        session.out.protocol(),
-        session.libraryName,
-        session.libraryVersion);
+    session.access = access;
   }
 }

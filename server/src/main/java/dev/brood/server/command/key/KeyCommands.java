@@ -7,6 +7,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import dev.brood.server.session.CommandTable;
 import dev.brood.server.session.Session;
+import dev.brood.server.session.Subcommands;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import java.util.ArrayList;
@@ -31,7 +32,17 @@ public final class KeyCommands {
     table.add("dbsize", 1, READ, 0, (s, r) -> s.out.integer(s.keyspace.size(s.database)));
     table.add("flushdb", -1, WRITE, 0, (s, r) -> flush(s, r, false));
     table.add("flushall", -1, WRITE, 0, (s, r) -> flush(s, r, true));
-    table.add("memory", -2, READ, 0, KeyCommands::memory);
+    table.add(
+        "memory",
+        -2,
+        READ,
+        0,
+        new Subcommands()
+            .add(
+                "USAGE <key> [SAMPLES <count>]",
+                -3,
+                "Give the bytes that a key and its filter take.",
+                KeyCommands::memoryUsage));
     table.add("get", 2, READ, 1, KeyCommands::get);
     table.add("copy", -3, READ, 2, KeyCommands::copy);
   }
@@ -127,11 +138,10 @@ public final class KeyCommands {
     replyWith(session, names);
   }
 
-  static void memory(Session session, Request request) {
-    if (!request.is(1, "usage")) {
-      throw CommandTable.unknownSubcommand(request);
+  static void memoryUsage(Session session, Request request) {
+    if (request.count() > 3 && !(request.count() == 5 && request.is(3, "samples"))) {
+      throw ErrorReply.syntax();
     }
-    CommandTable.requireWords(request, request.count() > 3 && request.is(3, "samples") ? 5 : 3);
     Entry entry = session.find(request, 2);
     if (entry == null) {
       session.out.nil();
