@@ -19,6 +19,7 @@
     <module>server</module>
     <module>cli</module>
     <module>bench</module>
+    <module>stress</module>
     <module>flink</module>
     <module>boundaries</module>
   </modules>

@@ -16,8 +16,6 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -112,37 +110,31 @@ class ConcurrencyTest {
   }
 
   /**
-   * Each key is stored at all times, while its cover hops between tiers: a copy goes into the newer
-   * tier when the older is full, and into the older when another key has left it.
+   * The keys start in the newer tier, and the older one has room again. So a second copy of a key
+   * goes into the older tier, and removing one takes that in the newer. Every key stays stored.
    */
   @Test
   void aKeyWhoseCoverMovesBetweenTiersIsMissedByNoReaderCopyOrSave() {
-    CuckooFilter filter = fill(seeded(1e-6).expectedKeys(4).build(), -4, 0);
-    AtomicLong hopping = new AtomicLong();
-    filter.add(0);
-    Consumer<Supplier<ReadableFilter>> assertSeen =
-        view -> {
-          long key = hopping.get();
-          boolean found = view.get().mightContain(key);
-          assertThat(found || hopping.get() != key).isTrue();
-        };
+    int keys = 20_000;
+    for (int round = 0; round < 10; round++) {
+      CuckooFilter filter = fill(seeded(1e-6).expectedKeys(keys).build(), -keys, keys);
+      drain(filter, -keys, 0);
+      assertThat(filter.stats().tiers()).isEqualTo(2);
+      AtomicLong moving = new AtomicLong();
 
-    Threads.run(
-        1,
-        thread -> {
-          for (long key = 0; key < 100_000; key++) {
-            filter.remove(-1);
-            filter.add(key);
-            filter.remove(key);
-            filter.add(key + 1);
-            hopping.set(key + 1);
-            filter.remove(key);
-            filter.add(-1);
-          }
-        },
-        () -> assertSeen.accept(() -> filter),
-        () -> assertSeen.accept(filter::copy),
-        () -> assertSeen.accept(() -> reloaded(filter)));
+      Threads.run(
+          1,
+          thread -> {
+            for (long key = 0; key < keys; key++) {
+              moving.set(key);
+              filter.add(key);
+              filter.remove(key);
+            }
+          },
+          () -> assertThat(filter.mightContain(moving.get())).isTrue(),
+          () -> assertFinds(filter.copy(), 0, keys),
+          () -> assertFinds(reloaded(filter), 0, keys));
+    }
   }
 
   @Test
