@@ -21,6 +21,7 @@
     <module>bench</module>
     <module>stress</module>
     <module>flink</module>
+    <module>spark</module>
     <module>boundaries</module>
   </modules>
 

@@ -37,6 +37,12 @@
     </dependency>
     <dependency>
       <groupId>dev.brood</groupId>
+      <artifactId>brood-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.brood</groupId>
       <artifactId>brood-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

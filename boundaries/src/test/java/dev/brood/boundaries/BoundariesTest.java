@@ -65,7 +65,7 @@ class BoundariesTest {
   void modulesDependOnEachOtherAsTheManualSays() {
     var modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
     modules = modules.layer("core").definedBy(CORE);
-    for (String name : "micrometer flink server charts cli examples bench".split(" ", -1)) {
+    for (String name : "micrometer flink spark server charts cli examples bench".split(" ", -1)) {
       modules = modules.layer(name).definedBy("dev.brood." + name + "..");
     }
     modules
@@ -76,6 +76,8 @@ class BoundariesTest {
         .whereLayer("micrometer")
         .mayOnlyAccessLayers("core")
         .whereLayer("flink")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("spark")
         .mayOnlyAccessLayers("core")
         .whereLayer("server")
         .mayOnlyAccessLayers("core")
