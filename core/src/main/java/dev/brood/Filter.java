@@ -59,7 +59,7 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #add(long)}, for a key of any type. */
   default <T> void add(T key, KeyEncoder<? super T> encoder) {
-    addHash(hasher().hash(encoder.encode(key)));
+    addHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #add(long)}, for a hash from {@link #hasher()}. */
@@ -87,7 +87,7 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #tryAdd(long)}, for a key of any type. */
   default <T> boolean tryAdd(T key, KeyEncoder<? super T> encoder) {
-    return tryAddHash(hasher().hash(encoder.encode(key)));
+    return tryAddHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #tryAdd(long)}, for a hash from {@link #hasher()}. */
@@ -122,7 +122,7 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #addIfAbsent(long)}, for a key of any type. */
   default <T> boolean addIfAbsent(T key, KeyEncoder<? super T> encoder) {
-    return addIfAbsentHash(hasher().hash(encoder.encode(key)));
+    return addIfAbsentHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #addIfAbsent(long)}, for a hash from {@link #hasher()}. */
@@ -186,7 +186,7 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #remove(long)}, for a key of any type. */
   default <T> boolean remove(T key, KeyEncoder<? super T> encoder) {
-    return removeHash(hasher().hash(encoder.encode(key)));
+    return removeHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #remove(long)}, for a hash from {@link #hasher()}. */
@@ -241,7 +241,7 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
 
   /** As {@link #count(long)}, for a key of any type. */
   default <T> long count(T key, KeyEncoder<? super T> encoder) {
-    return countHash(hasher().hash(encoder.encode(key)));
+    return countHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #count(long)}, for a hash from {@link #hasher()}. */

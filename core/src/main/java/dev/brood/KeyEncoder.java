@@ -1,19 +1,84 @@
 package dev.brood;
 
+import java.io.Serializable;
+import java.util.List;
+import java.util.UUID;
+
 /**
- * Turns a key of any type into bytes, which are then treated as a {@code byte[]} key.
+ * Turns a key of any type into bytes. There are ready-made encoders for {@linkplain #text() texts},
+ * {@linkplain #longs() numbers}, {@linkplain #uuid() UUIDs} and {@linkplain #fields records}.
  *
- * <p>Equal keys must always give the same bytes, in every program that reads a saved filter, and
- * different keys different bytes: give all but the last field a fixed size or a length.
- *
- * <p>A filter's {@link KeyRules} apply to these bytes too, as if they were text. Binary encodings
- * belong in a filter with exact rules, or keys that differ by a letter's case or a space become
- * one.
+ * <p>An encoder of your own must always give the same bytes for equal keys, in every program that
+ * reads a saved filter, and different bytes for different keys. Its bytes are treated as a {@code
+ * byte[]} key, so a filter's {@link KeyRules} apply to them as if they were text. Use a binary
+ * encoding only with exact rules.
  *
  * @param <T> the type of key
  */
 @FunctionalInterface
-public interface KeyEncoder<T> {
+public interface KeyEncoder<T> extends Serializable {
   /** The bytes that stand for the key. */
   byte[] encode(T key);
+
+  /** Encodes a text as UTF-8. It is the same key as in {@link Filter#add(CharSequence)}. */
+  static KeyEncoder<CharSequence> text() {
+    return Encoders.Texts.INSTANCE;
+  }
+
+  /**
+   * Encodes a number as eight little-endian bytes. It is the same key as in {@link
+   * Filter#add(long)}, and no key rule applies to it.
+   */
+  static KeyEncoder<Long> longs() {
+    return Encoders.Longs.INSTANCE;
+  }
+
+  /** Encodes a UUID as its 16 bytes, the most significant first. No key rule applies to it. */
+  static KeyEncoder<UUID> uuid() {
+    return Encoders.Uuids.INSTANCE;
+  }
+
+  /**
+   * Makes one key of several fields, so that ("ab", "c") and ("a", "bc") stay different keys. Each
+   * field is written as text, key rules apply to each by itself, and the results are {@linkplain
+   * #join joined}. The command makes the same key from the same values in several columns.
+   *
+   * <pre>{@code
+   * KeyEncoder<Order> orders = KeyEncoder.fields(Order::customer, Order::number);
+   * }</pre>
+   *
+   * @throws IllegalArgumentException if there is no field
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // List.of only reads the array.
+  static <T> KeyEncoder<T> fields(Field<? super T>... fields) {
+    return new Encoders.Joined<T>(List.of(fields));
+  }
+
+  /**
+   * Joins fields with the byte {@code 0x1F}, and puts {@code 0x10} before each {@code 0x1F} or
+   * {@code 0x10} inside them. A single field is returned as it is. Two lists of the same length
+   * give the same bytes only if they are equal, and no key rule touches either mark.
+   *
+   * @throws IllegalArgumentException if there is no field
+   */
+  static byte[] join(byte[]... fields) {
+    return Encoders.join(fields);
+  }
+
+  /**
+   * Reads one field of a key.
+   *
+   * @param <T> the type of key
+   */
+  @FunctionalInterface
+  interface Field<T> extends Serializable {
+    /**
+     * The field's value, which must have a lasting text: a {@code CharSequence}, {@code Character},
+     * {@code Boolean}, whole number, {@code UUID}, {@code LocalDate}, {@code Instant} or enum
+     * constant (its name), or else a {@code byte[]}. Null and other types make the encoder throw
+     * {@link IllegalArgumentException}.
+     */
+    Object of(T key);
+  }
 }

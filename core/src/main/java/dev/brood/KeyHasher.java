@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.brood.internal.file.Header;
 import dev.brood.internal.file.Kind;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * or keep hashes in place of keys. Immutable and safe for any number of threads.
  */
 public final class KeyHasher {
+  /** A hasher takes more memory than a small filter, and such filters often share a seed. */
+  private static volatile @Nullable KeyHasher latest;
+
   private final long seed;
   private final KeyRules rules;
   private final boolean exact;
@@ -32,13 +36,18 @@ public final class KeyHasher {
 
   /** The hasher of any filter built with this seed and these rules. */
   public static KeyHasher of(long seed, KeyRules rules) {
-    return new KeyHasher(seed, rules);
+    KeyHasher hasher = latest;
+    if (hasher == null || hasher.seed != seed || !hasher.rules.equals(rules)) {
+      hasher = new KeyHasher(seed, rules);
+      latest = hasher;
+    }
+    return hasher;
   }
 
   static KeyHasher of(Header header) {
     int flags = header.keyFlags();
     KeyRules rules = new KeyRules((flags & Header.IGNORE_CASE) != 0, (flags & Header.TRIM) != 0);
-    return new KeyHasher(header.seed(), rules);
+    return of(header.seed(), rules);
   }
 
   /** The seed. Whoever knows it can search for keys that a filter answers wrongly. */
@@ -58,7 +67,8 @@ public final class KeyHasher {
 
   /** The hash of a text, which is that of its UTF-8 bytes. */
   public long hash(CharSequence key) {
-    return hash(key.toString().getBytes(UTF_8));
+    byte[] bytes = key.toString().getBytes(UTF_8);
+    return exact ? hashWithoutRules(bytes) : hashUnderRules(bytes, 0, bytes.length, true);
   }
 
   /** The hash of bytes. */
@@ -71,7 +81,55 @@ public final class KeyHasher {
     Objects.checkFromIndexSize(offset, length, key.length);
     return exact
         ? xxh3.hashBytesToLong(key, offset, length)
-        : xxh3.hashBytesToLong(rules.apply(key, offset, length));
+        : hashUnderRules(key, offset, offset + length, false);
+  }
+
+  /** The hash of a key of any type. */
+  public <T> long hash(T key, KeyEncoder<? super T> encoder) {
+    return encoder instanceof Encoders.ReadyMade<? super T> readyMade
+        ? readyMade.hash(key, this)
+        : hash(encoder.encode(key));
+  }
+
+  long hashWithoutRules(byte[] key) {
+    return xxh3.hashBytesToLong(key);
+  }
+
+  /** The hash of two numbers' little-endian bytes. */
+  long hashWithoutRules(long first, long second) {
+    return xxh3.hashLongLongToLong(first, second);
+  }
+
+  /**
+   * The hash of what {@link KeyRules#apply} gives. ASCII is not decoded, and is copied only to
+   * lower the capitals of an array that is the caller's.
+   */
+  private long hashUnderRules(byte[] key, int start, int end, boolean mayChange) {
+    if (rules.trim()) {
+      while (start < end && Ascii.isSpace(key[start])) {
+        start++;
+      }
+      while (start < end && Ascii.isSpace(key[end - 1])) {
+        end--;
+      }
+    }
+    // Trimming alone looks at nothing but the ends.
+    long found =
+        rules.ignoreCase()
+            ? Ascii.survey(key, start, end)
+            : start == end ? 0 : (key[start] | key[end - 1]) & Ascii.OTHERS;
+    int length = end - start;
+    if ((found & Ascii.OTHERS) != 0) {
+      return hashWithoutRules(rules.apply(key, start, length));
+    }
+    if ((found & Ascii.CAPITALS) != 0) {
+      if (!mayChange) {
+        key = Arrays.copyOfRange(key, start, end);
+        start = 0;
+      }
+      Ascii.toLowerCase(key, start, start + length);
+    }
+    return xxh3.hashBytesToLong(key, start, length);
   }
 
   Header header(Kind kind) {

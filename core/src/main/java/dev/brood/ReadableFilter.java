@@ -64,7 +64,7 @@ public interface ReadableFilter {
 
   /** As {@link #mightContain(long)}, for a key of any type. */
   default <T> boolean mightContain(T key, KeyEncoder<? super T> encoder) {
-    return mightContainHash(hasher().hash(encoder.encode(key)));
+    return mightContainHash(hasher().hash(key, encoder));
   }
 
   /** As {@link #mightContain(long)}, for a hash from {@link #hasher()}. */

@@ -138,7 +138,7 @@ public final class SlidingWindowFilter implements ReadableFilter {
 
   /** As {@link #addIfAbsent(long)}, for a key of any type. */
   public <T> boolean addIfAbsent(T key, KeyEncoder<? super T> encoder) {
-    return addIfAbsentHash(hasher.hash(encoder.encode(key)));
+    return addIfAbsentHash(hasher.hash(key, encoder));
   }
 
   /** As {@link #addIfAbsent(long)}, for a hash from {@link #hasher()}. */

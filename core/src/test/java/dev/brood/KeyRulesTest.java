@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -97,6 +99,36 @@ class KeyRulesTest {
     assertThat(loaded.mightContain(" Alice".getBytes(UTF_8))).isEqualTo(trim);
     assertThat(loaded.mightContainEach(new String[] {"aLICE "}, new boolean[1]) == 1)
         .isEqualTo(ignoreCase && trim);
+  }
+
+  @Test
+  void theHasherAgreesWithTheRulesAndLeavesTheKeyAlone() {
+    String[] pieces = "@,A,Z,[,`,a,z,{, ,\t,\r,\u000e,\u001f,0,Ä,\u00a0,\u212a".split(",", -1);
+    SplittableRandom random = new SplittableRandom(1);
+    KeyHasher exact = KeyHasher.of(1, KeyRules.EXACT);
+    for (int round = 0; round < 20_000; round++) {
+      String text =
+          random
+              .ints(random.nextInt(40), 0, pieces.length - (random.nextBoolean() ? 3 : 0))
+              .mapToObj(piece -> pieces[piece])
+              .collect(Collectors.joining());
+      byte[] padded = ("X" + text + "X").getBytes(random.nextBoolean() ? UTF_8 : ISO_8859_1);
+      byte[] before = padded.clone();
+      for (KeyRules rules : List.of(IGNORE_CASE, TRIM, BOTH)) {
+        KeyHasher hasher = KeyHasher.of(1, rules);
+        assertThat(hasher.hash(text)).isEqualTo(exact.hash(apply(rules, text)));
+        assertThat(hasher.hash(padded, 1, padded.length - 2))
+            .isEqualTo(exact.hash(rules.apply(padded, 1, padded.length - 2)));
+      }
+      assertThat(padded).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void filtersLoadedWithOneSeedShareTheirHasher() throws IOException {
+    byte[] saved = bytesOf(seeded(0.01).keyRules(BOTH).build());
+
+    assertThat(read(saved).hasher()).isSameAs(read(saved).hasher());
   }
 
   @Test
