@@ -9,6 +9,8 @@ import dev.brood.cli.filter.CheckCommand;
 import dev.brood.cli.filter.InfoCommand;
 import dev.brood.cli.filter.MergeCommand;
 import dev.brood.cli.filter.RemoveCommand;
+import dev.brood.cli.remote.PullCommand;
+import dev.brood.cli.remote.PushCommand;
 import dev.brood.cli.serve.ServeCommand;
 import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Errors;
@@ -63,6 +65,8 @@ public final class Brood implements Streams.Source {
     commands.put("info", InfoCommand.class);
     commands.put("dedup", DedupCommand.class);
     commands.put("serve", ServeCommand.class);
+    commands.put("push", PushCommand.class);
+    commands.put("pull", PullCommand.class);
     commands.put("size", SizeCommand.class);
     commands.put("simulate", SimulateCommand.class);
     commands.put("completion", CompletionCommand.class);

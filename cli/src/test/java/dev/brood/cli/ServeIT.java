@@ -34,6 +34,18 @@ class ServeIT {
   }
 
   @Test
+  void takesOptionsFromAFileWhosePathsAreRelativeToIt() throws Exception {
+    Path etc = Files.createDirectory(folder.resolve("etc"));
+    Files.writeString(etc.resolve("secret"), "sesame\n");
+    Files.writeString(etc.resolve("brood.conf"), "port 1\ndir data\npassword-file secret\n");
+    ProcessBuilder command = java("-jar", JAR, "serve", "--config", "etc/brood.conf", "--port=0");
+    command.environment().put("BROOD_READ_ONLY_PASSWORD", "look");
+    assertThat(serve(command, "AUTH look\nDEL k\nAUTH sesame\nDEL k\nQUIT\n"))
+        .matches("\\+OK\r\n-NOPERM.*\r\n\\+OK\r\n:0\r\n\\+OK\r\n");
+    assertThat(etc.resolve("data")).isDirectory();
+  }
+
+  @Test
   void namesAConflictBeforeItStarts() throws IOException {
     assertThat(Run.brood("serve", "--port", 0, "--no-persistence", "--dir", folder).err())
         .contains("conflicts");
@@ -44,11 +56,11 @@ class ServeIT {
   }
 
   @Test
-  void helpLoadsNoNetty() throws IOException {
+  void helpLoadsNeitherNettyNorJedis() throws IOException {
     Process help = java("-verbose:class", "-jar", JAR, "--help").redirectErrorStream(true).start();
     assertThat(new String(help.getInputStream().readAllBytes(), UTF_8))
         .contains("ServeCommand")
-        .doesNotContain("io.netty");
+        .doesNotContain("io.netty", "redis.clients.jedis.Connection");
   }
 
   /** Sends the commands to a new server, stops it with SIGTERM, and returns the replies. */
@@ -56,6 +68,9 @@ class ServeIT {
     Process server = command.start();
     try (BufferedReader err = server.errorReader()) {
       String line = err.readLine();
+      if (line.contains("the limit on open files")) {
+        line = err.readLine();
+      }
       assertThat(line).startsWith("listening on 127.0.0.1:");
       int port = Integer.parseInt(line.substring(line.indexOf(':') + 1));
       try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {

@@ -1,6 +1,7 @@
 package dev.brood.cli.serve;
 
 import dev.brood.cli.shell.Errors;
+import dev.brood.cli.shell.Secret;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
 import dev.brood.server.BroodServer;
@@ -8,31 +9,38 @@ import dev.brood.server.ServerOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code brood serve}. */
 @Command(
-    description = "Serve RedisBloom's CF.* commands to Redis clients.",
+    description = "Serve RedisBloom's CF.* and BF.* commands to Redis clients.",
     footer = {
       "  brood serve --dir /var/lib/brood",
+      "  brood serve --config /etc/brood/brood.conf",
       "  brood serve --port 7000 --no-persistence",
       "  brood serve --bind 0.0.0.0 --password-file secret.txt --metrics-port 9121"
     })
 public final class ServeCommand extends Subcommand {
-  private static final String PASSWORD_VARIABLE = "BROOD_PASSWORD";
+  private static final String READ_ONLY_VARIABLE = "BROOD_READ_ONLY_PASSWORD";
 
   private enum Fsync {
     ALWAYS,
     EVERYSEC
   }
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = ConfigFile.OPTION,
+      paramLabel = "FILE",
+      description = "Read options from a file, one on each line, as in 'port 7000'.")
+  private @Nullable Path config;
 
   @Option(names = "--port", paramLabel = "N", description = "The port (6379); 0 takes a free one.")
   private Optional<Integer> port = Optional.empty();
@@ -68,8 +76,15 @@ public final class ServeCommand extends Subcommand {
   @Option(
       names = "--password-file",
       paramLabel = "FILE",
-      description = "A file with the password; or set " + PASSWORD_VARIABLE + ".")
+      description = "A file with the password; or set " + Secret.PASSWORD_VARIABLE + ".")
   private @Nullable Path passwordFile;
+
+  @Option(
+      names = "--read-only-password-file",
+      paramLabel = "FILE",
+      description =
+          "A file with a second password that may only read; or set " + READ_ONLY_VARIABLE + ".")
+  private @Nullable Path readOnlyPasswordFile;
 
   @Option(names = "--tls-cert", paramLabel = "FILE", description = "A PEM certificate chain.")
   private @Nullable Path certificate;
@@ -115,14 +130,26 @@ public final class ServeCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (config != null) {
+      ConfigFile.apply(config, spec.commandLine());
+    }
     BroodServer server = BroodServer.start(options());
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server)));
+    Thread onSignal = new Thread(() -> stop(server));
+    Runtime.getRuntime().addShutdownHook(onSignal);
     if (metricsPort.isPresent()) {
       summarize("metrics on http://" + show(server.metricsAddress()) + "/metrics");
     }
     summarize("listening on " + show(server.address()));
-    // Only a signal ends the process, through the hook.
-    new CountDownLatch(1).await();
+    try {
+      server.awaitStop();
+    } catch (IOException e) {
+      // The hook would report a clean stop, and a supervisor would then not start another.
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+      try (server) {
+        throw e;
+      }
+    }
+    onSignal.join();
     return 0;
   }
 
@@ -139,7 +166,8 @@ public final class ServeCommand extends Subcommand {
     maxRequest.ifPresent(options::maxRequestBytes);
     maxQueued.ifPresent(options::maxQueuedCommands);
     maxUnread.ifPresent(options::maxUnreadBytes);
-    password().ifPresent(options::password);
+    Secret.from(passwordFile, Secret.PASSWORD_VARIABLE).ifPresent(options::password);
+    Secret.from(readOnlyPasswordFile, READ_ONLY_VARIABLE).ifPresent(options::readOnlyPassword);
     if (noPersistence) {
       if (directory.isPresent() || fsync != null) {
         throw new IllegalArgumentException("--no-persistence conflicts with --dir and --fsync");
@@ -158,30 +186,6 @@ public final class ServeCommand extends Subcommand {
       throw new IllegalArgumentException("--tls-cert and --tls-key go together");
     }
     return options;
-  }
-
-  private Optional<String> password() throws IOException {
-    Path file = passwordFile;
-    if (file == null) {
-      return Optional.ofNullable(System.getenv(PASSWORD_VARIABLE));
-    }
-    List<String> lines;
-    try {
-      lines =
-          Files.readString(file)
-              .replace("\uFEFF", "")
-              .lines()
-              .filter(line -> !line.isBlank())
-              .toList();
-    } catch (CharacterCodingException e) {
-      throw new IOException(file + ": the password must be UTF-8 text", e);
-    } catch (IOException e) {
-      throw Errors.in(file, e);
-    }
-    if (lines.size() != 1) {
-      throw new IOException(file + ": expected one line with the password, not " + lines.size());
-    }
-    return Optional.of(lines.get(0));
   }
 
   /** Halts, since the JVM would otherwise report the signal as a failure. */
