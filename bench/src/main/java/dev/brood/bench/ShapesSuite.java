@@ -97,7 +97,9 @@ final class ShapesSuite {
     Page page = new Page("Shapes", run.command("shapes"));
     page.paragraph(
         "Times are nanoseconds a key. Unless a row says otherwise, its filter has a rate of 0.1%"
-            + " and was made for exactly the keys that it holds.");
+            + " and was made for exactly the keys that it holds. What a filter with no estimate"
+            + " costs depends on where it is in its growth; [Growth](growth-jdk17.md) shows the"
+            + " whole range.");
     for (int keys : List.of(run.large(), Run.SMALL)) {
       appendLookups(page, keys);
       appendChurn(page, keys);

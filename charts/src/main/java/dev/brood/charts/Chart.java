@@ -33,6 +33,11 @@ public final class Chart {
     this.y = y;
   }
 
+  /** The line above the plot. */
+  public String title() {
+    return title;
+  }
+
   /** Joins the points in order. */
   public Chart line(String name, List<Point> points) {
     return add(name, Style.LINE, points);

@@ -18,29 +18,29 @@ import org.jspecify.annotations.Nullable;
  * will do, and they need not be random.
  *
  * <p>A lookup or removal examines one bucket for each choice, however the set was filled. The set
- * grows a small shard at a time, so it never holds two copies of itself. If the heap runs out, the
+ * grows a small table at a time, so it never holds two copies of itself. If the heap runs out, the
  * add throws {@link OutOfMemoryError} and the set is whole.
  *
  * <p>Like {@link java.util.HashSet}, it is <b>not safe for threads</b> while any of them writes.
  */
 public final class ExactSet {
-  private final Shape shape;
+  private final Probing probing;
   private final long seed;
   private final int fixedBuckets;
   private final Walker walker;
-  private Shards shards;
-  private @Nullable Block block;
+  private Directory directory;
+  private @Nullable AddPreview preview;
   private long size;
 
   /** Counts the adds that may have moved values to other tables. */
   private int reshapes;
 
-  private ExactSet(Shape shape, long seed, int fixedBuckets) {
-    this.shape = shape;
+  private ExactSet(Probing probing, long seed, int fixedBuckets) {
+    this.probing = probing;
     this.seed = seed;
     this.fixedBuckets = fixedBuckets;
-    walker = new Walker(shape, seed);
-    shards = emptyShards();
+    walker = new Walker(probing, seed);
+    directory = emptyDirectory();
   }
 
   /** An empty set that grows, with a random seed. */
@@ -94,7 +94,7 @@ public final class ExactSet {
 
   /** As {@link #add(long, long)}, but reports a refusal instead of throwing. */
   public Outcome tryAdd(long high, long low) {
-    ValueTable table = shards.tableOf(high, low);
+    ValueTable table = directory.tableOf(high, low);
     return tryAdd(table, table.hash(high, low), high, low);
   }
 
@@ -108,20 +108,20 @@ public final class ExactSet {
    */
   public int addEach(long[] values, int count, boolean[] added) {
     Objects.checkFromIndexSize(0, count, Math.min(values.length / 2, added.length));
-    if (block == null) {
-      block = new Block();
+    if (preview == null) {
+      preview = new AddPreview();
     }
     long before = size;
-    for (int from = 0; from < count; from += Block.SIZE) {
-      addBlock(block, values, from, Math.min(Block.SIZE, count - from), added);
+    for (int from = 0; from < count; from += AddPreview.SIZE) {
+      addBlock(preview, values, from, Math.min(AddPreview.SIZE, count - from), added);
     }
     return (int) (size - before);
   }
 
   /** Whether the value is stored. */
   public boolean contains(long high, long low) {
-    ValueTable table = shards.tableOf(high, low);
-    return table.find(table.hash(high, low), high, low) != ValueTable.NONE;
+    ValueTable table = directory.tableOf(high, low);
+    return table.contains(table.hash(high, low), high, low);
   }
 
   /** As {@link #contains(long, long)}, for a UUID. */
@@ -131,7 +131,7 @@ public final class ExactSet {
 
   /** Removes the value, and returns whether it was there. Its slot is kept for later values. */
   public boolean remove(long high, long low) {
-    ValueTable table = shards.tableOf(high, low);
+    ValueTable table = directory.tableOf(high, low);
     int slot = table.find(table.hash(high, low), high, low);
     if (slot == ValueTable.NONE) {
       return false;
@@ -148,8 +148,8 @@ public final class ExactSet {
 
   /** Removes every value, and gives back the memory taken by growth. */
   public void clear() {
-    shards = emptyShards();
-    block = null;
+    directory = emptyDirectory();
+    preview = null;
     size = 0;
   }
 
@@ -162,7 +162,7 @@ public final class ExactSet {
 
   /** Passes each value, in no particular order, to an action that must not change the set. */
   public void forEach(ValueConsumer action) {
-    shards.visitAll(
+    directory.visitAll(
         (high, low) -> {
           action.accept(high, low);
           return true;
@@ -176,13 +176,13 @@ public final class ExactSet {
 
   /** The memory that the set holds, bookkeeping included. */
   public long sizeInBytes() {
-    long scratch = block == null ? 0 : Block.BYTES;
-    return 80 + scratch + walker.sizeInBytes() + shards.sizeInBytes();
+    long scratch = preview == null ? 0 : AddPreview.BYTES;
+    return 80 + scratch + walker.sizeInBytes() + directory.sizeInBytes();
   }
 
   /** The number of slots, used or free. */
   public long slots() {
-    return shards.slots();
+    return directory.slots();
   }
 
   /** The share of slots in use. */
@@ -195,9 +195,9 @@ public final class ExactSet {
     return walker.kicks();
   }
 
-  /** How often a walk gave up and its shard was rehashed, since the last {@link #clear}. */
+  /** How often a walk gave up and its table was rehashed, since the last {@link #clear}. */
   public long rehashes() {
-    return shards.rehashes();
+    return directory.rehashes();
   }
 
   /** The seed of the set's hash functions, which is saved with it. */
@@ -207,7 +207,7 @@ public final class ExactSet {
 
   /** Writes 16 bytes a value through a small buffer, and flushes, leaving the stream open. */
   public void writeTo(OutputStream out) throws IOException {
-    ExactSetCodec.write(out, shape, seed, size, shards);
+    ExactSetCodec.write(out, probing, seed, size, directory);
   }
 
   /** As {@link #writeTo}, replacing the file atomically and durably. */
@@ -220,17 +220,17 @@ public final class ExactSet {
     return "ExactSet[values=" + size + ", bytes=" + sizeInBytes() + "]";
   }
 
-  private void addBlock(Block block, long[] values, int from, int count, boolean[] added) {
-    int candidates = block.prepare(shards, values, from, count);
+  private void addBlock(AddPreview preview, long[] values, int from, int count, boolean[] added) {
+    int candidates = preview.prepare(directory, values, from, count);
     Arrays.fill(added, from, from + count, false);
     int prepared = reshapes;
     for (int candidate = 0; candidate < candidates; candidate++) {
-      int i = block.candidates[candidate];
+      int i = preview.candidates[candidate];
       long high = values[2 * (from + i)];
       long low = values[2 * (from + i) + 1];
       added[from + i] =
           reshapes == prepared
-              ? isAdded(tryAdd(shards.table(block.entries[i]), block.hashes[i], high, low))
+              ? isAdded(tryAdd(directory.table(preview.entries[i]), preview.hashes[i], high, low))
               : add(high, low);
     }
   }
@@ -253,7 +253,7 @@ public final class ExactSet {
         return Outcome.REFUSED;
       }
       reshapes++;
-      shards.makeRoomAndInsert(high, low);
+      directory.makeRoomAndInsert(high, low);
     }
     size++;
     return Outcome.ADDED;
@@ -266,16 +266,19 @@ public final class ExactSet {
     return outcome == Outcome.ADDED;
   }
 
-  private Shards emptyShards() {
-    int buckets = fixedBuckets == 0 ? Shards.firstBuckets(shape) : fixedBuckets;
-    return new Shards(seed, walker, walker.newTable(shape, buckets));
+  private Directory emptyDirectory() {
+    int buckets = fixedBuckets == 0 ? Directory.firstBuckets(probing) : fixedBuckets;
+    return new Directory(seed, walker, walker.newTable(probing, buckets));
   }
 
-  /** Chooses an {@link ExactSet}'s shape. A bad value is refused by the call that gives it. */
+  /**
+   * Chooses an {@link ExactSet}'s buckets, size and seed. A bad value is refused by the call that
+   * gives it.
+   */
   public static final class Builder {
     private static final long MAX_FIXED_SLOTS = 1 << 29;
 
-    private Shape shape = Shape.DEFAULT;
+    private Probing probing = Probing.DEFAULT;
     private int fixedSlots;
     private @Nullable Long seed;
 
@@ -283,19 +286,19 @@ public final class ExactSet {
 
     /** The buckets that a value may be in: 2 (the default), 3 or 4. */
     public Builder choices(int choices) {
-      shape = new Shape(choices, shape.bucketSize(), shape.maxKicks());
+      probing = new Probing(choices, probing.bucketSize(), probing.maxKicks());
       return this;
     }
 
     /** The slots in a bucket: 1 (textbook cuckoo hashing), 2, 4 or 8 (the default). */
     public Builder bucketSize(int bucketSize) {
-      shape = new Shape(shape.choices(), bucketSize, shape.maxKicks());
+      probing = new Probing(probing.choices(), bucketSize, probing.maxKicks());
       return this;
     }
 
     /** The values that one add may move before its walk gives up; 500 by default. */
     public Builder maxKicks(int maxKicks) {
-      shape = new Shape(shape.choices(), shape.bucketSize(), maxKicks);
+      probing = new Probing(probing.choices(), probing.bucketSize(), maxKicks);
       return this;
     }
 
@@ -324,13 +327,13 @@ public final class ExactSet {
      * @throws IllegalArgumentException before allocating, if the fixed slots pass the heap's limit
      */
     public ExactSet build() {
-      int buckets = (fixedSlots + shape.bucketSize() - 1) / shape.bucketSize();
-      long bytes = 8L * buckets * shape.wordsPerBucket();
+      int buckets = (fixedSlots + probing.bucketSize() - 1) / probing.bucketSize();
+      long bytes = 8L * buckets * probing.wordsPerBucket();
       if (bytes > Runtime.getRuntime().maxMemory()) {
         throw new IllegalArgumentException(
             fixedSlots + " slots need " + bytes + " bytes, more than the heap has; raise -Xmx");
       }
-      return new ExactSet(shape, seed != null ? seed : new SecureRandom().nextLong(), buckets);
+      return new ExactSet(probing, seed != null ? seed : new SecureRandom().nextLong(), buckets);
     }
   }
 }

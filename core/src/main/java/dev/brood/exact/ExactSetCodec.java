@@ -20,14 +20,14 @@ final class ExactSetCodec {
 
   private ExactSetCodec() {}
 
-  static void write(OutputStream out, Shape shape, long seed, long size, Shards shards)
+  static void write(OutputStream out, Probing probing, long seed, long size, Directory directory)
       throws IOException {
     ContainerWriter writer = new ContainerWriter(out, new Header(Kind.EXACT_SET, 0, seed));
     ByteBuffer options = Fields.allocate(20).putLong(size);
     writer.section(
-        options.putInt(shape.choices()).putInt(shape.bucketSize()).putInt(shape.maxKicks()));
+        options.putInt(probing.choices()).putInt(probing.bucketSize()).putInt(probing.maxKicks()));
     ByteBuffer section = Fields.allocate(SECTION_VALUES * VALUE_BYTES);
-    shards.visitAll(
+    directory.visitAll(
         (high, low) -> {
           if (!section.putLong(high).putLong(low).hasRemaining()) {
             writer.section(section);
@@ -65,7 +65,7 @@ final class ExactSetCodec {
   private static ExactSet emptySet(Fields options, long seed) throws IOException {
     int choices = options.readInt("choices", 2, 4);
     int bucketSize = options.readInt("bucket size", 1, 8);
-    int maxKicks = options.readInt("kick limit", 1, Shape.KICK_LIMIT);
+    int maxKicks = options.readInt("kick limit", 1, Probing.KICK_LIMIT);
     options.end();
     if (Integer.bitCount(bucketSize) != 1) {
       throw Fields.damaged("bucket size is " + bucketSize + ", not a power of two");

@@ -17,7 +17,7 @@ final class ValueTable {
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long SEVEN_BITS = 0x7F7F7F7F7F7F7F7FL;
 
-  final Shape shape;
+  final Probing probing;
   final int buckets;
   private final int choices;
   private final int bucketSize;
@@ -28,13 +28,13 @@ final class ValueTable {
   private int count;
 
   /** The salt selects the table's hash functions. */
-  ValueTable(Shape shape, int buckets, long salt) {
-    this.shape = shape;
+  ValueTable(Probing probing, int buckets, long salt) {
+    this.probing = probing;
     this.buckets = buckets;
     this.salt = salt;
-    choices = shape.choices();
-    bucketSize = shape.bucketSize();
-    growthCount = (int) (slots() * shape.growthLoad());
+    choices = probing.choices();
+    bucketSize = probing.bucketSize();
+    growthCount = (int) (slots() * probing.growthLoad());
     firstValue = buckets + (buckets & 1);
     words = new long[firstValue + 2 * slots()];
   }
@@ -76,6 +76,24 @@ final class ValueTable {
     return words[firstValue + 2 * slot + 1];
   }
 
+  /**
+   * As {@link #find}, but with no branch on the answer or on the bucket that gives it, as either
+   * would be mispredicted half of the time.
+   */
+  boolean contains(long hash, long high, long low) {
+    int first = bucket(hash, 0);
+    int second = bucket(hash, 1);
+    long inFirst = matches(first, hash);
+    long inSecond = matches(second, hash);
+    if (choices > 2 || Long.bitCount(inFirst) + Long.bitCount(inSecond) > 1) {
+      return find(hash, high, low) != NONE;
+    }
+    int unmatched = isZero(inFirst | inSecond);
+    // With no match it reads slot 0, which costs no cache miss.
+    int slot = slotOf(pick(isZero(inFirst), second, first), inFirst | inSecond) & ~unmatched;
+    return ((high(slot) ^ high) | (low(slot) ^ low) | unmatched) == 0;
+  }
+
   /** The slot that holds the value, or {@link #NONE}. */
   int find(long hash, long high, long low) {
     for (int choice = 0; choice < choices; choice++) {
@@ -101,20 +119,12 @@ final class ValueTable {
     return best >>> 32 < bucketSize ? (int) best : NONE;
   }
 
-  /**
-   * Judges by two buckets' tags, without a branch, which slot an add will touch: that of the first
-   * matching tag, or else the complement of the next slot in the emptier bucket.
-   */
+  /** The slot of the first matching tag in two buckets, or {@link #NONE}. It has no branch. */
   int likelySlot(long hash, int first, int second) {
     long inFirst = matches(first, hash);
     long inSecond = matches(second, hash);
     int matched = pick(isZero(inFirst), slotOf(second, inSecond), slotOf(first, inFirst));
-    int usedFirst = used(first);
-    int usedSecond = used(second);
-    int secondIsEmptier = (usedSecond - usedFirst) >> 31;
-    int index = pick(secondIsEmptier, usedSecond, usedFirst) & (bucketSize - 1);
-    int next = pick(secondIsEmptier, second, first) * bucketSize + index;
-    return pick(isZero(inFirst | inSecond), ~next, matched);
+    return matched | isZero(inFirst | inSecond);
   }
 
   /** The usual add, in straight code: two choices, no matching tag, and room. False otherwise. */
@@ -158,7 +168,7 @@ final class ValueTable {
 
   /** An empty table with the same size and hash functions. */
   ValueTable emptyTwin() {
-    return new ValueTable(shape, buckets, salt);
+    return new ValueTable(probing, buckets, salt);
   }
 
   /** Moves some values to an {@link #emptyTwin}. Each keeps its bucket, so nothing is kicked. */

@@ -16,9 +16,9 @@ final class Walker {
 
   private long kicks;
 
-  Walker(Shape shape, long seed) {
+  Walker(Probing probing, long seed) {
     random = new SplittableRandom(seed);
-    path = new int[shape.maxKicks()];
+    path = new int[probing.maxKicks()];
   }
 
   /** Values moved by all walks that succeeded. */
@@ -31,13 +31,13 @@ final class Walker {
   }
 
   /** An empty table with fresh hash functions. */
-  ValueTable newTable(Shape shape, int buckets) {
-    return new ValueTable(shape, buckets, random.nextLong());
+  ValueTable newTable(Probing probing, int buckets) {
+    return new ValueTable(probing, buckets, random.nextLong());
   }
 
   /** A table of so many buckets with fresh functions and the same values; null if a walk fails. */
   @Nullable ValueTable rehash(ValueTable old, int buckets) {
-    ValueTable table = newTable(old.shape, buckets);
+    ValueTable table = newTable(old.probing, buckets);
     return old.visitAll((high, low) -> insert(table, table.hash(high, low), high, low))
         ? table
         : null;
@@ -88,7 +88,7 @@ final class Walker {
 
   /** A random bucket of the hash; not the one that it has just left, if it has another. */
   private int anotherBucket(ValueTable table, long hash, int left) {
-    int choices = table.shape.choices();
+    int choices = table.probing.choices();
     int choice = random.nextInt(choices);
     if (table.bucket(hash, choice) == left) {
       choice = (choice + 1 + random.nextInt(choices - 1)) % choices;
@@ -97,7 +97,7 @@ final class Walker {
   }
 
   private int victim(ValueTable table, int bucket) {
-    int size = table.shape.bucketSize();
+    int size = table.probing.bucketSize();
     for (int slot = bucket * size; size > 1 && slot < (bucket + 1) * size; slot++) {
       if (table.roomFor(table.hash(table.high(slot), table.low(slot))) != ValueTable.NONE) {
         return slot;

@@ -25,10 +25,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ExactSetTest {
-  static Stream<Shape> shapes() {
+  static Stream<Probing> probings() {
     return IntStream.rangeClosed(2, 4)
         .boxed()
-        .flatMap(choices -> Stream.of(1, 2, 4, 8).map(size -> new Shape(choices, size, 500)));
+        .flatMap(choices -> Stream.of(1, 2, 4, 8).map(size -> new Probing(choices, size, 500)));
   }
 
   static Set<UUID> valuesOf(ExactSet set) {
@@ -37,9 +37,9 @@ class ExactSetTest {
     return values;
   }
 
-  private static ExactSet.Builder builder(Shape shape) {
-    ExactSet.Builder builder = ExactSet.builder().seed(7).choices(shape.choices());
-    return builder.bucketSize(shape.bucketSize()).maxKicks(shape.maxKicks());
+  private static ExactSet.Builder builder(Probing probing) {
+    ExactSet.Builder builder = ExactSet.builder().seed(7).choices(probing.choices());
+    return builder.bucketSize(probing.bucketSize()).maxKicks(probing.maxKicks());
   }
 
   @Test
@@ -55,14 +55,14 @@ class ExactSetTest {
   }
 
   @ParameterizedTest
-  @MethodSource("shapes")
-  void agreesWithAHashSet(Shape shape) {
-    followModel(builder(shape).build());
+  @MethodSource("probings")
+  void agreesWithAHashSet(Probing probing) {
+    followModel(builder(probing).build());
   }
 
   @Test
   void rehashesWhenAWalkGivesUp() {
-    ExactSet set = builder(new Shape(3, 1, 8)).build();
+    ExactSet set = builder(new Probing(3, 1, 8)).build();
     followModel(set);
     assertThat(set.rehashes()).isPositive();
   }
@@ -83,10 +83,10 @@ class ExactSetTest {
   }
 
   @ParameterizedTest
-  @MethodSource("shapes")
-  void aBatchAnswersAsSingleAddsWould(Shape shape) {
+  @MethodSource("probings")
+  void aBatchAnswersAsSingleAddsWould(Probing probing) {
     SplittableRandom random = new SplittableRandom(2);
-    ExactSet set = builder(shape).build();
+    ExactSet set = builder(probing).build();
     Set<UUID> model = new HashSet<>();
     boolean[] added = new boolean[1000];
     for (int batch = 1; batch <= 150; batch++) {
@@ -133,17 +133,17 @@ class ExactSetTest {
   }
 
   @Test
-  void valuesThatAllBelongToOneShardStillFit() {
+  void valuesThatAllBelongToOneTableStillFit() {
     ExactSet set = ExactSet.builder().seed(5).build();
     for (long high = 0; high < 100_000; high++) {
-      assertTrue(set.add(high, -Mixer.mix(high ^ Mixer.mix(5))));
+      assertTrue(set.add(high, -high * (Mixer.mix(~5) | 1)));
     }
     assertThat(valuesOf(set)).hasSize(100_000);
     assertThat(set.sizeInBytes()).isLessThan(100 * set.size());
   }
 
   @Test
-  void growsAShardAtATimeWithin26BytesAValueOnAverage() {
+  void growsATableAtATimeWithin26BytesAValueOnAverage() {
     ExactSet set = ExactSet.builder().seed(3).build();
     DoubleSummaryStatistics bytesPerValue = new DoubleSummaryStatistics();
     for (double size = 10_000; size < 2_560_000; size *= 1.01) {
@@ -165,7 +165,7 @@ class ExactSetTest {
   @ParameterizedTest
   @CsvSource({"2, 1, 0.5, 0.03", "3, 1, 0.918, 0.01", "4, 1, 0.977, 0.01", "2, 4, 0.98, 0.01"})
   void aFixedSetFillsToTheKnownThreshold(int choices, int bucketSize, double load, double slack) {
-    ExactSet set = builder(new Shape(choices, bucketSize, 5000)).fixedSlots(1 << 16).build();
+    ExactSet set = builder(new Probing(choices, bucketSize, 5000)).fixedSlots(1 << 16).build();
     long longestChain = 0;
     for (long kicks = 0; set.tryAdd(0, set.size()) == Outcome.ADDED; kicks = set.kicks()) {
       longestChain = Math.max(longestChain, set.kicks() - kicks);
@@ -175,9 +175,9 @@ class ExactSetTest {
   }
 
   @ParameterizedTest
-  @MethodSource("shapes")
-  void aRefusalLosesNothing(Shape shape) {
-    ExactSet set = builder(shape).fixedSlots(256).build();
+  @MethodSource("probings")
+  void aRefusalLosesNothing(Probing probing) {
+    ExactSet set = builder(probing).fixedSlots(256).build();
     List<UUID> accepted = new ArrayList<>();
     for (long i = 0; i < 600; i++) {
       if (set.tryAdd(i, 0) == Outcome.ADDED) {

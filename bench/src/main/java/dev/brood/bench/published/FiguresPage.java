@@ -60,7 +60,7 @@ public final class FiguresPage {
     String image = "images/published-" + name + ".svg";
     Files.createDirectories(folder.resolve("images"));
     chart.save(folder.resolve(image));
-    return part.table() + "\n![A chart of these figures](" + image + ")\n";
+    return part.table() + "\n![" + chart.title() + "](" + image + ")\n";
   }
 
   static String replace(String page, String name, String markdown) {

@@ -10,12 +10,12 @@ import java.util.Arrays;
  * that the busiest table gets twice the values of the quietest. Tables then split one by one, and
  * memory follows the count smoothly where it would otherwise double all at once.
  */
-final class Shards {
+final class Directory {
   /**
    * Just under 128 KiB with the array's header: eight fill G1's smallest region, and none is
    * humongous, which would cost it a whole region.
    */
-  private static final int SHARD_WORDS = (1 << 14) - 8;
+  private static final int FULL_TABLE_WORDS = (1 << 14) - 8;
 
   private static final int POSITION_BITS = 31;
   private static final int REHASHES_BEFORE_GROWING = 3;
@@ -23,25 +23,25 @@ final class Shards {
   /** Only values chosen against the seed need a directory this many times the number of tables. */
   private static final int MAX_ENTRIES_PER_TABLE = 64;
 
-  private final long seed;
+  private final long multiplier;
   private final Walker walker;
-  private ValueTable[] directory;
+  private ValueTable[] entries;
   private int shift = POSITION_BITS;
   private int tables = 1;
   private long slots;
   private long tableBytes;
   private long rehashes;
 
-  Shards(long seed, Walker walker, ValueTable first) {
-    this.seed = Mixer.mix(seed);
+  Directory(long seed, Walker walker, ValueTable first) {
+    multiplier = Mixer.mix(~seed) | 1;
     this.walker = walker;
-    directory = new ValueTable[] {first};
+    entries = new ValueTable[] {first};
     account(first, 1);
   }
 
-  /** A size from which doubling arrives just under that of a full shard. */
-  static int firstBuckets(Shape shape) {
-    return fullBuckets(shape) >> 6;
+  /** A size from which doubling arrives just under that of a full-sized table. */
+  static int firstBuckets(Probing probing) {
+    return fullBuckets(probing) >> 6;
   }
 
   ValueTable tableOf(long high, long low) {
@@ -54,7 +54,7 @@ final class Shards {
   }
 
   ValueTable table(int entry) {
-    return directory[entry];
+    return entries[entry];
   }
 
   long slots() {
@@ -66,7 +66,7 @@ final class Shards {
   }
 
   long sizeInBytes() {
-    return 80 + 4L * directory.length + tableBytes;
+    return 80 + 4L * entries.length + tableBytes;
   }
 
   /** Stores an absent value whose table is crowded, or whose walk gave up. */
@@ -88,22 +88,25 @@ final class Shards {
   }
 
   <E extends Exception> void visitAll(ValueTable.Visitor<E> visitor) throws E {
-    for (int entry = 0; entry < directory.length; entry += runLength(entry)) {
-      directory[entry].visitAll(visitor);
+    for (int entry = 0; entry < entries.length; entry += runLength(entry)) {
+      entries[entry].visitAll(visitor);
     }
   }
 
-  /** Of a uniform u in [0, 1), u (u + 2) / 3: its density halves from one end to the other. */
+  /**
+   * Hashes the value to a uniform u in [0, 1) and returns u (u + 2) / 3, whose density halves from
+   * one end to the other. Values may share a position, so a cheaper hash than the tables' will do.
+   */
   private int position(long high, long low) {
-    long u = Mixer.hash(high, low, seed) >>> (64 - POSITION_BITS);
+    long u = Mixer.mix(high * multiplier + low) >>> (64 - POSITION_BITS);
     return (int) (((((u * u) >>> POSITION_BITS) + 2 * u) * 0x55555555L) >>> 32);
   }
 
   /** Allocates before it changes anything, so running out of heap leaves the set whole. */
   private void grow(int position) {
-    ValueTable table = directory[position >>> shift];
-    int full = fullBuckets(table.shape);
-    boolean mayDeepen = shift > 1 && directory.length / MAX_ENTRIES_PER_TABLE < tables;
+    ValueTable table = entries[position >>> shift];
+    int full = fullBuckets(table.probing);
+    boolean mayDeepen = shift > 1 && entries.length / MAX_ENTRIES_PER_TABLE < tables;
     if (table.buckets >= full && (runLength(position >>> shift) > 1 || mayDeepen)) {
       split(position);
       return;
@@ -111,21 +114,21 @@ final class Shards {
     int buckets = table.buckets;
     do {
       buckets = buckets < full && 3 * buckets > full ? full : 2 * buckets;
-      if (buckets > Integer.MAX_VALUE / table.shape.wordsPerBucket()) {
+      if (buckets > Integer.MAX_VALUE / table.probing.wordsPerBucket()) {
         throw new OutOfMemoryError("a table of the exact set has reached the largest array size");
       }
     } while (!rehash(position, buckets));
   }
 
   private boolean rehash(int position, int buckets) {
-    ValueTable old = directory[position >>> shift];
+    ValueTable old = entries[position >>> shift];
     ValueTable fresh = walker.rehash(old, buckets);
     if (fresh == null) {
       return false;
     }
     int run = runLength(position >>> shift);
     int start = (position >>> shift) & -run;
-    Arrays.fill(directory, start, start + run, fresh);
+    Arrays.fill(entries, start, start + run, fresh);
     account(old, -1);
     account(fresh, 1);
     return true;
@@ -133,17 +136,17 @@ final class Shards {
 
   private void split(int position) {
     if (runLength(position >>> shift) == 1) {
-      ValueTable[] doubled = new ValueTable[2 * directory.length];
-      Arrays.setAll(doubled, entry -> directory[entry / 2]);
-      directory = doubled;
+      ValueTable[] doubled = new ValueTable[2 * entries.length];
+      Arrays.setAll(doubled, entry -> entries[entry / 2]);
+      entries = doubled;
       shift--;
     }
     int run = runLength(position >>> shift);
     int start = (position >>> shift) & -run;
     int bit = shift + Integer.numberOfTrailingZeros(run) - 1;
-    ValueTable upper = directory[start].emptyTwin();
-    directory[start].splitInto(upper, (high, low) -> (position(high, low) >>> bit) & 1);
-    Arrays.fill(directory, start + run / 2, start + run, upper);
+    ValueTable upper = entries[start].emptyTwin();
+    entries[start].splitInto(upper, (high, low) -> (position(high, low) >>> bit) & 1);
+    Arrays.fill(entries, start + run / 2, start + run, upper);
     tables++;
     account(upper, 1);
   }
@@ -151,7 +154,7 @@ final class Shards {
   @SuppressWarnings("ReferenceEquality") // A run is the entries that share one table.
   private int runLength(int entry) {
     int run = 1;
-    while (run < directory.length && directory[entry ^ run] == directory[entry]) {
+    while (run < entries.length && entries[entry ^ run] == entries[entry]) {
       run *= 2;
     }
     return run;
@@ -162,7 +165,7 @@ final class Shards {
     tableBytes += sign * table.sizeInBytes();
   }
 
-  private static int fullBuckets(Shape shape) {
-    return SHARD_WORDS / shape.wordsPerBucket();
+  private static int fullBuckets(Probing probing) {
+    return FULL_TABLE_WORDS / probing.wordsPerBucket();
   }
 }

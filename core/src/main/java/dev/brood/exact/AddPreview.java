@@ -1,11 +1,11 @@
 package dev.brood.exact;
 
 /**
- * Prepares a block of adds: brings into cache what they will touch, and sets aside the values that
+ * Looks ahead over a block of adds: brings their tags into cache, and sets aside the values that
  * are plainly there already. Java has no prefetch instruction, so it reads the words, in loops so
  * short and free of branches that the processor has many of their misses in flight at once.
  */
-final class Block {
+final class AddPreview {
   static final int SIZE = 256;
   static final int BYTES = 136 + 28 * SIZE;
 
@@ -20,7 +20,7 @@ final class Block {
   private final int[] firsts = new int[SIZE];
   private final int[] seconds = new int[SIZE];
 
-  /** The slot of each value's first matching tag, or the complement of the slot it would take. */
+  /** The slot of each value's first matching tag. With none it is -1, and slot 0 is read. */
   private final int[] slots = new int[SIZE];
 
   /** Keeps the reads from being optimised away. */
@@ -28,24 +28,24 @@ final class Block {
   private long sink;
 
   /** Returns the number of {@link #candidates} among values {@code from} and on. */
-  int prepare(Shards shards, long[] values, int from, int count) {
-    route(shards, values, from, count);
-    locate(shards, values, from, count);
-    sink = readTags(shards, count);
-    aim(shards, count);
-    sink += readSlots(shards, count);
-    return sift(shards, values, from, count);
+  int prepare(Directory directory, long[] values, int from, int count) {
+    route(directory, values, from, count);
+    locate(directory, values, from, count);
+    sink = readTags(directory, count);
+    aim(directory, count);
+    sink += readSlots(directory, count);
+    return sift(directory, values, from, count);
   }
 
-  private void route(Shards shards, long[] values, int from, int count) {
+  private void route(Directory directory, long[] values, int from, int count) {
     for (int i = 0; i < count; i++) {
-      entries[i] = shards.entryOf(values[2 * (from + i)], values[2 * (from + i) + 1]);
+      entries[i] = directory.entryOf(values[2 * (from + i)], values[2 * (from + i) + 1]);
     }
   }
 
-  private void locate(Shards shards, long[] values, int from, int count) {
+  private void locate(Directory directory, long[] values, int from, int count) {
     for (int i = 0; i < count; i++) {
-      ValueTable table = shards.table(entries[i]);
+      ValueTable table = directory.table(entries[i]);
       long hash = table.hash(values[2 * (from + i)], values[2 * (from + i) + 1]);
       hashes[i] = hash;
       firsts[i] = table.bucket(hash, 0);
@@ -53,33 +53,33 @@ final class Block {
     }
   }
 
-  private long readTags(Shards shards, int count) {
+  private long readTags(Directory directory, int count) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      ValueTable table = shards.table(entries[i]);
+      ValueTable table = directory.table(entries[i]);
       sum += table.tags(firsts[i]) + table.tags(seconds[i]);
     }
     return sum;
   }
 
-  private void aim(Shards shards, int count) {
+  private void aim(Directory directory, int count) {
     for (int i = 0; i < count; i++) {
-      slots[i] = shards.table(entries[i]).likelySlot(hashes[i], firsts[i], seconds[i]);
+      slots[i] = directory.table(entries[i]).likelySlot(hashes[i], firsts[i], seconds[i]);
     }
   }
 
-  private long readSlots(Shards shards, int count) {
+  private long readSlots(Directory directory, int count) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += shards.table(entries[i]).low(slots[i] ^ (slots[i] >> 31));
+      sum += directory.table(entries[i]).low(slots[i] ^ (slots[i] >> 31));
     }
     return sum;
   }
 
-  private int sift(Shards shards, long[] values, int from, int count) {
+  private int sift(Directory directory, long[] values, int from, int count) {
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      ValueTable table = shards.table(entries[i]);
+      ValueTable table = directory.table(entries[i]);
       int unmatched = slots[i] >> 31;
       int slot = slots[i] ^ unmatched;
       long high = table.high(slot) ^ values[2 * (from + i)];

@@ -1,8 +1,8 @@
 package dev.brood.exact;
 
 /** How a set's tables are probed: buckets a value, slots a bucket, and the longest walk. */
-record Shape(int choices, int bucketSize, int maxKicks) {
-  static final Shape DEFAULT = new Shape(2, 8, 500);
+record Probing(int choices, int bucketSize, int maxKicks) {
+  static final Probing DEFAULT = new Probing(2, 8, 500);
   static final int KICK_LIMIT = 1_000_000;
 
   /** By choices and log2 of the bucket size: a few points under where walks start to give up. */
@@ -10,7 +10,7 @@ record Shape(int choices, int bucketSize, int maxKicks) {
     {0.45, 0.83, 0.93, 0.96}, {0.87, 0.95, 0.96, 0.96}, {0.94, 0.96, 0.96, 0.96}
   };
 
-  Shape {
+  Probing {
     if (choices < 2 || choices > 4) {
       throw new IllegalArgumentException("choices must be 2, 3 or 4, not " + choices);
     }
