@@ -76,12 +76,13 @@ class ArchiveIT {
   void startsFromAClassArchiveKeptOutsideItsOwnPlaceOrFromNone() throws IOException {
     String script =
         """
-        BROOD_OPTS=-Xlog:class+load brood check -q f --key ant | grep 'cli.Brood source'
+        cp -R 'my programs' plain # Java 17 archives nothing from a jar with a space in its path.
+        BROOD_OPTS=-Xlog:class+load plain/bin/brood check -q f -k ant | grep 'picocli.CommandLine source'
         ls .cache/brood | wc -l
         find 'my programs' -newer links
         HOME=/dev/null brood info f --json | grep -c '"keys" : 2'
         """;
-    assertThat(shell(script)).matches(".*source: shared objects file\n *1\n1\n");
+    assertThat(shell(script)).matches(".*source: shared objects file\n *2\n1\n");
   }
 
   @Test

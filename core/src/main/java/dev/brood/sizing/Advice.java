@@ -12,7 +12,7 @@ import java.util.function.ToDoubleFunction;
  * Says when another structure beats Brood's default at the quantity that was asked for.
  *
  * @param cost lower is better
- * @param gain words a saving in cost, given in percent
+ * @param gain the format of the phrase for a saving, which is given in percent
  */
 record Advice(ToDoubleFunction<Estimate> cost, String gain) {
   static final Advice ON_MEMORY = new Advice(Estimate::bytes, "takes %.0f%% less memory");

@@ -3,9 +3,9 @@ package dev.brood.sizing;
 import dev.brood.BucketCuckooFilter;
 import dev.brood.Filter;
 import dev.brood.exact.ExactSet;
+import dev.brood.sizing.SimulatedTable.Reading;
 import dev.brood.sizing.Simulation.Fill;
 import dev.brood.sizing.Simulation.KickChain;
-import dev.brood.sizing.Subject.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -20,20 +20,20 @@ public final class Simulator {
   /** The steps of progress in each fill. */
   public static final int STEPS = 100;
 
-  private final LongFunction<Subject> subjectOfSeed;
+  private final LongFunction<SimulatedTable> tableOfSeed;
 
-  private Simulator(LongFunction<Subject> subjectOfSeed) {
-    this.subjectOfSeed = subjectOfSeed;
+  private Simulator(LongFunction<SimulatedTable> tableOfSeed) {
+    this.tableOfSeed = tableOfSeed;
   }
 
   /** Simulates the empty, fixed-size filters that a function makes from a seed. */
   public static Simulator ofFilters(LongFunction<? extends Filter> filterOfSeed) {
-    return new Simulator(seed -> new Subject.OfFilter(filterOfSeed.apply(seed)));
+    return new Simulator(seed -> new SimulatedTable.OfFilter(filterOfSeed.apply(seed)));
   }
 
   /** Simulates the empty sets, with fixed slots, that a function makes from a seed. */
   public static Simulator ofExactSets(LongFunction<ExactSet> setOfSeed) {
-    return new Simulator(seed -> new Subject.OfSet(setOfSeed.apply(seed)));
+    return new Simulator(seed -> new SimulatedTable.OfSet(setOfSeed.apply(seed)));
   }
 
   /**
@@ -70,12 +70,12 @@ public final class Simulator {
     }
     Tally tally = new Tally();
     for (int i = 0; i < seeds; i++) {
-      tally.fill(firstSeed + i, subjectOfSeed.apply(firstSeed + i), probes, progress);
+      tally.fill(firstSeed + i, tableOfSeed.apply(firstSeed + i), probes, progress);
     }
     return tally.result();
   }
 
-  /** Sums over the fills so far, by hundredth of the slots. */
+  /** Totals of the fills so far. Element i of an array covers the load from i% to (i + 1)%. */
   private static final class Tally {
     private final List<Fill> fills = new ArrayList<>();
     private final double[] entries = new double[STEPS];
@@ -84,26 +84,26 @@ public final class Simulator {
     private long slots;
     private long bytes;
 
-    void fill(long seed, Subject subject, long probes, IntConsumer progress) {
+    void fill(long seed, SimulatedTable table, long probes, IntConsumer progress) {
       // An empty table takes any key, and its load then tells its size.
-      boolean accepted = subject.tryAdd(0);
-      slots = Math.round(1 / subject.read().load());
+      boolean accepted = table.tryAdd(0);
+      slots = Math.round(1 / table.read().load());
       long keys = 1;
       Reading last = new Reading(0, 0, 0, 0);
       int step = 0;
       while (accepted) {
         long end = (step + 1) * slots / STEPS;
-        while (keys < end && (accepted = subject.tryAdd(keys))) {
+        while (keys < end && (accepted = table.tryAdd(keys))) {
           keys++;
         }
-        Reading now = subject.read();
+        Reading now = table.read();
         record(Math.min(step, STEPS - 1), last, now);
         last = now;
         progress.accept(++step < STEPS ? 1 : 0);
       }
       long falsePositives = 0;
       for (long probe = 1; probe <= probes; probe++) {
-        falsePositives += subject.mightContain(-probe) ? 1 : 0;
+        falsePositives += table.mightContain(-probe) ? 1 : 0;
       }
       progress.accept(Math.max(1, STEPS - step));
       fills.add(new Fill(seed, keys, last.load(), probes, falsePositives, last.predictedRate()));

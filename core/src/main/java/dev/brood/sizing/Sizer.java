@@ -54,7 +54,10 @@ public final class Sizer {
     return compare(structure -> hardestWithin(bytes, structure, demands, hardest), advice);
   }
 
-  /** Bisects demands that are numbered from 0, the easiest. */
+  /**
+   * Finds by bisection the hardest demand (the most keys, or the lowest rate) that fits the memory.
+   * Demands are numbered from 0, the easiest, to {@code hardest}.
+   */
   private static Estimate hardestWithin(
       long bytes, Structure structure, LongFunction<Estimator> demands, long hardest) {
     Estimate best = demands.apply(0).estimate(structure);

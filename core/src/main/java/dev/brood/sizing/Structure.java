@@ -33,7 +33,7 @@ public enum Structure {
   /** The least that any filter of a fixed set takes. */
   FLOOR_FIXED_SET("floor for a fixed set", Ability.NONE);
 
-  /** Each includes those before it. */
+  /** A structure with one of these abilities also has the earlier ones. */
   private enum Ability {
     NONE,
     ADD,

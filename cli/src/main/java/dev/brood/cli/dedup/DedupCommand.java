@@ -55,7 +55,7 @@ public final class DedupCommand extends Subcommand {
       paramLabel = "RATE",
       converter = Units.Rate.class,
       description = "Use a far smaller filter, which may drop this share of distinct lines.")
-  private double rate = Settings.EXACT;
+  private double rate = DedupMode.EXACT;
 
   @Option(
       names = "--keys",
@@ -90,20 +90,20 @@ public final class DedupCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    Settings settings = new Settings(rate, window, rules.rules());
-    if (expectedLines > 0 && (settings.isExact() || window.lines() > 0)) {
+    DedupMode mode = new DedupMode(rate, window, rules.rules());
+    if (expectedLines > 0 && (mode.isExact() || window.lines() > 0)) {
       throw new IllegalArgumentException("--keys needs --rate, and no --window of lines");
     }
     Input input = new Input(List.of(), files, format, Blanks.KEEP, streams().in());
     InputFiles sources = InputFiles.of(files, streams());
     sources.requireApartFromStandardOutput();
     if (statePath == null) {
-      Memory memory = Memory.create(settings, expectedLines, CLOCK);
-      summarize(summary(print(input, memory, pipeline -> {})));
+      SeenLines seen = SeenLines.create(mode, expectedLines, CLOCK);
+      summarize(summary(print(input, seen, pipeline -> {})));
     } else {
       sources.requireApartFrom(statePath);
       streams().requireOutApartFrom(statePath);
-      carryOn(input, new StateFile(statePath, settings), sources.access());
+      carryOn(input, new StateFile(statePath, mode), sources.access());
     }
     return 0;
   }
@@ -115,28 +115,27 @@ public final class DedupCommand extends Subcommand {
       try (lock) {
         state.requireRoomForPrevious();
         streams().requireOutApartFrom(state.previous());
-        Memory memory =
+        SeenLines seen =
             state.exists()
                 ? state.load(CLOCK)
-                : Memory.create(state.settings(), expectedLines, CLOCK);
+                : SeenLines.create(state.mode(), expectedLines, CLOCK);
         // Ctrl-C also kills the reader of a pipe, along with the lines that it has yet to handle.
-        Counts counts =
-            print(input, memory, streams().outIsFinal() ? signal::stops : pipeline -> {});
+        Counts counts = print(input, seen, streams().outIsFinal() ? signal::stops : pipeline -> {});
         signal.drained();
         streams().forceOut();
         // A hasty rerun finds nothing new, and must not cost the way back.
-        state.save(memory, access, /* keepPrevious= */ counts.newLines() > 0);
+        state.save(seen, access, /* keepPrevious= */ counts.newLines() > 0);
         summarize(summary(counts) + rerunNote(counts, state));
       }
     }
   }
 
-  private Counts print(Input input, Memory memory, Consumer<Pipeline> beforeRunning)
+  private Counts print(Input input, SeenLines seen, Consumer<Pipeline> beforeRunning)
       throws IOException {
     OutputStream out = streams().out();
     RecordPrinter printer = printsRepeats ? RecordPrinter.ofRepeats(out) : new RecordPrinter(out);
     try (Progress progress = readingProgress(input.bytes(), true)) {
-      Pipeline pipeline = memory.pipeline(input, rules.rules(), progress, printer);
+      Pipeline pipeline = seen.pipeline(input, rules.rules(), progress, printer);
       beforeRunning.accept(pipeline);
       Totals read = pipeline.run();
       long printed = printer.printed();
@@ -165,7 +164,7 @@ public final class DedupCommand extends Subcommand {
 
   /** A new line passes for a repeat with a chance of at most the rate, which bounds the mean. */
   private String lossNote(Counts counts, String done) {
-    if (rate == Settings.EXACT) {
+    if (rate == DedupMode.EXACT) {
       return "";
     }
     double loss = Math.min((double) counts.repeats(), counts.newLines * rate / (1 - rate));

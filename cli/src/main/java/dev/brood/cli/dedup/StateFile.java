@@ -20,7 +20,7 @@ import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 
 /** The file of {@code --state}, as docs/formats/dedup-state.md specifies it. */
-record StateFile(Path file, Settings settings) {
+record StateFile(Path file, DedupMode mode) {
   private static final int VERSION = 1;
 
   boolean exists() throws IOException {
@@ -43,37 +43,37 @@ record StateFile(Path file, Settings settings) {
     }
   }
 
-  Memory load(InstantSource clock) throws IOException {
+  SeenLines load(InstantSource clock) throws IOException {
     Checksum checksum = new CRC32C();
     try (DataInputStream in =
         new DataInputStream(
             new CheckedInputStream(
                 new BufferedInputStream(Files.newInputStream(file), 1 << 16), checksum))) {
-      Settings saved = readSettings(in);
+      DedupMode saved = readMode(in);
       verify(in, checksum);
-      if (!saved.equals(settings)) {
+      if (!saved.equals(mode)) {
         throw new IOException(
             "it was made with " + saved.asOptions() + "; give the same options, or another file");
       }
-      Memory memory = Memory.readFrom(in, settings, clock);
+      SeenLines seen = SeenLines.readFrom(in, mode, clock);
       verify(in, checksum);
       if (in.read() >= 0) {
         throw new IOException("the state is damaged: more bytes follow its end");
       }
-      return memory;
+      return seen;
     } catch (IOException e) {
       throw Errors.in(file, e);
     }
   }
 
   /** With {@code keepPrevious}, the state that is replaced becomes the {@link #previous} one. */
-  void save(Memory memory, Access access, boolean keepPrevious) throws IOException {
+  void save(SeenLines seen, Access access, boolean keepPrevious) throws IOException {
     try {
       AtomicFile.replace(
           file,
           access,
           out -> {
-            write(memory, out);
+            write(seen, out);
             // Last, so that a full disk leaves both files as they were.
             out.flush();
             if (keepPrevious) {
@@ -99,22 +99,22 @@ record StateFile(Path file, Settings settings) {
     }
   }
 
-  private void write(Memory memory, OutputStream stream) throws IOException {
+  private void write(SeenLines seen, OutputStream stream) throws IOException {
     Checksum checksum = new CRC32C();
     DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
     out.write(Signature.DEDUP_STATE.bytes());
     out.writeShort(VERSION);
-    out.writeBoolean(settings.rules().ignoreCase());
-    out.writeBoolean(settings.rules().trim());
-    out.writeDouble(settings.rate());
-    out.writeLong(settings.window().lines());
-    out.writeLong(settings.window().millis());
+    out.writeBoolean(mode.rules().ignoreCase());
+    out.writeBoolean(mode.rules().trim());
+    out.writeDouble(mode.rate());
+    out.writeLong(mode.window().lines());
+    out.writeLong(mode.window().millis());
     out.writeInt((int) checksum.getValue());
-    memory.writeTo(out);
+    seen.writeTo(out);
     out.writeInt((int) checksum.getValue());
   }
 
-  private static Settings readSettings(DataInputStream in) throws IOException {
+  private static DedupMode readMode(DataInputStream in) throws IOException {
     if (!Signature.DEDUP_STATE.starts(in)) {
       throw new IOException("not a state file of brood dedup");
     }
@@ -123,7 +123,7 @@ record StateFile(Path file, Settings settings) {
       throw new IOException("unknown state version " + version + ": it needs a newer Brood");
     }
     KeyRules rules = new KeyRules(in.readBoolean(), in.readBoolean());
-    return new Settings(in.readDouble(), new Window(in.readLong(), in.readLong()), rules);
+    return new DedupMode(in.readDouble(), new Window(in.readLong(), in.readLong()), rules);
   }
 
   private static void verify(DataInputStream in, Checksum checksum) throws IOException {

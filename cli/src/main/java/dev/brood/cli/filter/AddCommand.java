@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 
 /** {@code brood add}. */
 @Command(
-    description = "Add keys to a filter, which holds its rate and by default grows as needed.",
+    description = "Add keys to a filter, which grows as needed and holds its rate.",
     footer = {"  brood add words.brood --key fledgling", "  brood add words.brood new-words.txt"})
 public final class AddCommand extends RewritingCommand {
   AddCommand() {

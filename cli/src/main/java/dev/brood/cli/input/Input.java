@@ -48,16 +48,6 @@ public final class Input {
     return bytes;
   }
 
-  /** Refuses to let a command replace one of its inputs. */
-  public void requireApartFrom(Path output) throws IOException {
-    for (Path file : files) {
-      Path source = file.equals(Sources.STANDARD_INPUT) ? Path.of("/dev/stdin") : file;
-      if (Files.exists(output) && Files.exists(source) && Files.isSameFile(source, output)) {
-        throw new IOException(output + " is also an input, and would be overwritten");
-      }
-    }
-  }
-
   /** Runs the first step on several batches at once, and each of the others in input order. */
   public Pipeline pipeline(KeyRules rules, Progress progress, Step concurrent, List<Step> ordered) {
     return new Pipeline(

@@ -18,7 +18,7 @@ public final class OutputOptions {
 
   @Option(
       names = "--force",
-      description = "Replace a file that is no filter, or a full filter with an empty one.")
+      description = "Write over a file that is not a filter, or empty a full one.")
   private boolean force;
 
   public Path file() {

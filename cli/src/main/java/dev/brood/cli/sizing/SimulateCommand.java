@@ -25,8 +25,7 @@ import picocli.CommandLine.Option;
 
 /** {@code brood simulate}. */
 @Command(
-    description =
-        "Fill real tables to their first refusal, and measure load, rate and kick chains.",
+    description = "Fill real tables, and measure their load, rate and kick chains.",
     footer = {
       "  brood simulate --buckets 1M --bits 12",
       "  brood simulate --bits 4 --baseline --plot kicks.svg",

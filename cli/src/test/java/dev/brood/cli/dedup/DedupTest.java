@@ -103,29 +103,29 @@ class DedupTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {Settings.EXACT, 1e-9})
+  @ValueSource(doubles = {DedupMode.EXACT, 1e-9})
   void aTimeWindowForgetsAndSurvivesAClockThatStepsBack(double rate) throws IOException {
     long[] millis = {1_000_000};
     InstantSource clock = () -> Instant.ofEpochMilli(millis[0]);
-    Settings settings = new Settings(rate, new Window(0, 1000), KeyRules.EXACT);
-    Memory memory = Memory.create(settings, 0, clock);
-    printNew(memory, lines(IntStream.range(0, 50_000)));
+    DedupMode mode = new DedupMode(rate, new Window(0, 1000), KeyRules.EXACT);
+    SeenLines seen = SeenLines.create(mode, 0, clock);
+    printNew(seen, lines(IntStream.range(0, 50_000)));
     millis[0] += 999;
-    assertThat(printNew(memory, "7\na\n")).isEqualTo("a\n");
-    StateFile state = new StateFile(dir.resolve("s"), settings);
-    state.save(memory, Access.DEFAULT, /* keepPrevious= */ false);
+    assertThat(printNew(seen, "7\na\n")).isEqualTo("a\n");
+    StateFile state = new StateFile(dir.resolve("s"), mode);
+    state.save(seen, Access.DEFAULT, /* keepPrevious= */ false);
     millis[0] -= 5000;
-    memory = state.load(clock);
-    assertThat(printNew(memory, "7\na\nb\n")).isEqualTo("b\n");
+    seen = state.load(clock);
+    assertThat(printNew(seen, "7\na\nb\n")).isEqualTo("b\n");
     millis[0] += 5300;
-    assertThat(printNew(memory, "7\na\nb\n")).isEqualTo("7\n");
+    assertThat(printNew(seen, "7\na\nb\n")).isEqualTo("7\n");
   }
 
-  private static String printNew(Memory memory, String text) throws IOException {
+  private static String printNew(SeenLines seen, String text) throws IOException {
     InputStream in = new ByteArrayInputStream(text.getBytes(ISO_8859_1));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Input input = new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in);
-    memory.pipeline(input, KeyRules.EXACT, Progress.hidden(), new RecordPrinter(out)).run();
+    seen.pipeline(input, KeyRules.EXACT, Progress.hidden(), new RecordPrinter(out)).run();
     return out.toString(ISO_8859_1);
   }
 

@@ -5,7 +5,7 @@ import dev.brood.FilterStats;
 import dev.brood.exact.ExactSet;
 
 /** A table of fixed size, as the simulator fills and measures it. */
-interface Subject {
+interface SimulatedTable {
   boolean tryAdd(long key);
 
   boolean mightContain(long key);
@@ -16,7 +16,7 @@ interface Subject {
   /** A table's state; {@code meanKicks} covers all its entries. */
   record Reading(double load, double meanKicks, double predictedRate, long bytes) {}
 
-  record OfFilter(Filter filter) implements Subject {
+  record OfFilter(Filter filter) implements SimulatedTable {
     public OfFilter {
       if (!filter.stats().fixedSize() || filter.size() > 0) {
         throw new IllegalArgumentException("a simulation needs empty filters of fixed size");
@@ -41,7 +41,7 @@ interface Subject {
     }
   }
 
-  final class OfSet implements Subject {
+  final class OfSet implements SimulatedTable {
     private final ExactSet set;
     private final long slots;
 

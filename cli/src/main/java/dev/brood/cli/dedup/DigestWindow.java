@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * milliseconds or the number of lines printed, and never goes back. The queue is a chain of
  * buffers, each holding entries from its position to its limit, and none empty.
  */
-final class ExactWindowMemory implements Memory {
+final class DigestWindow implements SeenLines {
   private static final int ENTRY_LONGS = 3;
   private static final int BUFFER_LONGS = ENTRY_LONGS << 10;
 
@@ -34,7 +34,7 @@ final class ExactWindowMemory implements Memory {
   /** Reused, since a buffer lives long enough that only a full collection would free it. */
   private @Nullable LongBuffer spare;
 
-  ExactWindowMemory(Digester digester, Window window, InstantSource clock) {
+  DigestWindow(Digester digester, Window window, InstantSource clock) {
     this.digester = digester;
     this.window = window;
     this.clock = clock;
@@ -117,7 +117,7 @@ final class ExactWindowMemory implements Memory {
   }
 
   /** Reads what {@link #writeTo} wrote after the seed. */
-  Memory readEntries(DataInputStream in) throws IOException {
+  SeenLines readEntries(DataInputStream in) throws IOException {
     for (long left = in.readLong(); left > 0; left--) {
       now = in.readLong();
       long high = in.readLong();

@@ -12,23 +12,23 @@ import java.util.List;
  * The digest of every line, in two sets by its lowest bit. A set takes one thread at a time, and
  * adding is most of the work, so each set is a step of its own and two batches are added at once.
  */
-final class ExactMemory implements Memory {
+final class DigestSet implements SeenLines {
   private final Digester digester;
   private final Half even;
   private final Half odd;
 
-  ExactMemory(Digester digester) {
+  DigestSet(Digester digester) {
     this(digester, ExactSet.create(), ExactSet.create());
   }
 
-  private ExactMemory(Digester digester, ExactSet even, ExactSet odd) {
+  private DigestSet(Digester digester, ExactSet even, ExactSet odd) {
     this.digester = digester;
     this.even = new Half(even, 0);
     this.odd = new Half(odd, 1);
   }
 
-  static Memory readFrom(InputStream in, Digester digester) throws IOException {
-    return new ExactMemory(digester, ExactSet.readFrom(in), ExactSet.readFrom(in));
+  static SeenLines readFrom(InputStream in, Digester digester) throws IOException {
+    return new DigestSet(digester, ExactSet.readFrom(in), ExactSet.readFrom(in));
   }
 
   @Override

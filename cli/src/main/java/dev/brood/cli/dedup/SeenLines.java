@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What {@code dedup} remembers of the lines that it has printed. */
-interface Memory {
+interface SeenLines {
   /** Fills the batch's hashes. Called by many threads at once. */
   void hash(Batch batch);
 
@@ -32,30 +32,28 @@ interface Memory {
 
   void writeTo(DataOutputStream out) throws IOException;
 
-  /** An empty memory; {@code expectedLines} is 0 if there is no estimate. */
-  static Memory create(Settings settings, long expectedLines, InstantSource clock) {
-    if (!settings.isExact()) {
-      return settings.forgets()
-          ? FilterWindowMemory.create(settings, expectedLines, clock)
-          : FilterMemory.create(settings, expectedLines);
+  /** Nothing seen yet; {@code expectedLines} is 0 if there is no estimate. */
+  static SeenLines create(DedupMode mode, long expectedLines, InstantSource clock) {
+    if (!mode.isExact()) {
+      return mode.forgets()
+          ? LineFilterWindow.create(mode, expectedLines, clock)
+          : LineFilter.create(mode, expectedLines);
     }
-    Digester digester = new Digester(new SecureRandom().nextLong(), settings.rules());
-    return settings.forgets()
-        ? new ExactWindowMemory(digester, settings.window(), clock)
-        : new ExactMemory(digester);
+    Digester digester = new Digester(new SecureRandom().nextLong(), mode.rules());
+    return mode.forgets()
+        ? new DigestWindow(digester, mode.window(), clock)
+        : new DigestSet(digester);
   }
 
-  /** Reads what {@link #writeTo} wrote under the same settings. */
-  static Memory readFrom(DataInputStream in, Settings settings, InstantSource clock)
+  /** Reads what {@link #writeTo} wrote under the same mode. */
+  static SeenLines readFrom(DataInputStream in, DedupMode mode, InstantSource clock)
       throws IOException {
-    if (!settings.isExact()) {
-      return settings.forgets()
-          ? FilterWindowMemory.readFrom(in, clock)
-          : FilterMemory.readFrom(in);
+    if (!mode.isExact()) {
+      return mode.forgets() ? LineFilterWindow.readFrom(in, clock) : LineFilter.readFrom(in);
     }
-    Digester digester = new Digester(in.readLong(), settings.rules());
-    return settings.forgets()
-        ? new ExactWindowMemory(digester, settings.window(), clock).readEntries(in)
-        : ExactMemory.readFrom(in, digester);
+    Digester digester = new Digester(in.readLong(), mode.rules());
+    return mode.forgets()
+        ? new DigestWindow(digester, mode.window(), clock).readEntries(in)
+        : DigestSet.readFrom(in, digester);
   }
 }

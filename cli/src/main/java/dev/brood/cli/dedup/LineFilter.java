@@ -9,16 +9,16 @@ import java.io.InputStream;
 import java.util.List;
 
 /** A growing filter of every line. */
-record FilterMemory(CuckooFilter filter) implements Memory {
-  static Memory create(Settings settings, long expectedLines) {
+record LineFilter(CuckooFilter filter) implements SeenLines {
+  static SeenLines create(DedupMode mode, long expectedLines) {
     CuckooFilter.Builder builder =
-        CuckooFilter.builder().falsePositiveRate(settings.rate()).keyRules(settings.rules());
-    return new FilterMemory(
+        CuckooFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
+    return new LineFilter(
         (expectedLines > 0 ? builder.expectedKeys(expectedLines) : builder).build());
   }
 
-  static Memory readFrom(InputStream in) throws IOException {
-    return new FilterMemory(CuckooFilter.readFrom(in));
+  static SeenLines readFrom(InputStream in) throws IOException {
+    return new LineFilter(CuckooFilter.readFrom(in));
   }
 
   @Override

@@ -11,23 +11,23 @@ import java.time.InstantSource;
 import java.util.List;
 
 /** A filter of the lines in a window. */
-record FilterWindowMemory(SlidingWindowFilter filter) implements Memory {
-  static Memory create(Settings settings, long expectedLines, InstantSource clock) {
+record LineFilterWindow(SlidingWindowFilter filter) implements SeenLines {
+  static SeenLines create(DedupMode mode, long expectedLines, InstantSource clock) {
     SlidingWindowFilter.Builder builder =
-        SlidingWindowFilter.builder().falsePositiveRate(settings.rate()).keyRules(settings.rules());
-    if (settings.window().lines() > 0) {
-      builder.window(settings.window().lines());
+        SlidingWindowFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
+    if (mode.window().lines() > 0) {
+      builder.window(mode.window().lines());
     } else {
-      builder.window(Duration.ofMillis(settings.window().millis())).clock(clock);
+      builder.window(Duration.ofMillis(mode.window().millis())).clock(clock);
       if (expectedLines > 0) {
         builder.expectedKeys(expectedLines);
       }
     }
-    return new FilterWindowMemory(builder.build());
+    return new LineFilterWindow(builder.build());
   }
 
-  static Memory readFrom(InputStream in, InstantSource clock) throws IOException {
-    return new FilterWindowMemory(SlidingWindowFilter.readFrom(in, clock));
+  static SeenLines readFrom(InputStream in, InstantSource clock) throws IOException {
+    return new LineFilterWindow(SlidingWindowFilter.readFrom(in, clock));
   }
 
   @Override
