@@ -25,6 +25,8 @@ import redis.clients.jedis.AbstractTransaction;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisProtocol;
+import redis.clients.jedis.bloom.BFInsertParams;
+import redis.clients.jedis.bloom.BFReserveParams;
 import redis.clients.jedis.bloom.CFReserveParams;
 
 @Timeout(120)
@@ -69,6 +71,23 @@ class ClientLibrariesTest extends ServerFixture {
       assertThat(redis.cfInfo("k")).containsEntry("Bucket size", 4L);
       assertThat(redis.cfInfo("copy")).containsEntry("Number of items inserted", 100_000L);
       assertThat(redis.cfExists("copy", "item99999")).isTrue();
+
+      redis.bfReserve("b", 1e-9, 1000, BFReserveParams.reserveParams().expansion(4));
+      assertThat(redis.bfAdd("b", "x")).isTrue();
+      assertThat(redis.bfMAdd("b", "x", "y")).containsExactly(false, true);
+      assertThat(redis.bfInsert("b", BFInsertParams.insertParams().noCreate(), "z"))
+          .containsExactly(true);
+      assertThat(redis.bfInfo("b"))
+          .containsEntry("Capacity", 1000L)
+          .containsEntry("Expansion rate", 4L);
+      for (Map.Entry<Long, byte[]> chunk = redis.bfScanDump("b", 0);
+          chunk.getKey() != 0;
+          chunk = redis.bfScanDump("b", chunk.getKey())) {
+        redis.bfLoadChunk("b2", chunk.getKey(), chunk.getValue());
+      }
+      assertThat(redis.bfCard("b2")).isEqualTo(3);
+      assertThat(redis.bfExists("b2", "x")).isTrue();
+      assertThat(redis.bfMExists("b2", "z", "w")).containsExactly(true, false);
     }
   }
 
@@ -91,6 +110,20 @@ class ClientLibrariesTest extends ServerFixture {
       assertThat(redis.scan().getKeys()).containsExactly("k", "copy");
       assertThat(redis.info("keyspace")).contains("db0:keys=2");
       assertThat(redis.command()).isNotEmpty();
+
+      assertThat(redis.bfReserve("b", 1e-9, 1000)).isEqualTo("OK");
+      assertThat(redis.bfAdd("b", "x")).isTrue();
+      assertThat(redis.bfMAdd("b", "x", "y")).containsExactly(false, true);
+      assertThat(redis.bfInsert("b", "z", "x")).containsExactly(true, false);
+      assertThat(redis.bfInfo("b").getCapacity()).isEqualTo(1000);
+      for (var chunk = redis.bfScanDump("b", 0);
+          chunk.getIterator() != 0;
+          chunk = redis.bfScanDump("b", chunk.getIterator())) {
+        redis.bfLoadChunk("b2", chunk.getIterator(), chunk.getData());
+      }
+      assertThat(redis.bfCard("b2")).isEqualTo(3);
+      assertThat(redis.bfExists("b2", "x")).isTrue();
+      assertThat(redis.bfMExists("b2", "z", "w")).containsExactly(true, false);
     }
   }
 

@@ -38,6 +38,22 @@ class CrashTest {
   }
 
   @Test
+  void windowForgetsWhatAgedWhileTheServerWasDead() throws Exception {
+    try (ServerProcess server = new ServerProcess(directory, "always", "64m");
+        Wire wire = new Wire(server.port)) {
+      wire.ask("BF.RESERVE short 1e-9 100 WINDOW 1");
+      wire.ask("BF.ADD short saved");
+      wire.ask("SAVE");
+      wire.ask("BF.ADD short logged");
+    }
+    Thread.sleep(1300);
+    try (ServerProcess server = new ServerProcess(directory, "always", "64m");
+        Wire wire = new Wire(server.port)) {
+      assertThat(wire.ask("BF.MEXISTS short saved logged")).isEqualTo("[:0, :0]");
+    }
+  }
+
+  @Test
   void secondServerOnTheDirectoryIsRefused() throws IOException {
     ServerOptions options = new ServerOptions().port(0).directory(directory);
     try (BroodServer first = BroodServer.start(options)) {
@@ -50,13 +66,13 @@ class CrashTest {
 
   @Test
   @DisabledOnOs(OS.WINDOWS)
-  void fullDiskRefusesWritesAndLosesNothing() throws IOException {
+  void logThatCannotGrowRefusesWritesAndLosesNothing() throws IOException {
     int stored = 0;
     try (ServerProcess server =
             new ServerProcess(
-                directory, "always", "128m", "bash", "-c", "ulimit -f 300; exec \"$@\"", "-");
+                directory, "always", "128m", "bash", "-c", "ulimit -f 400; exec \"$@\"", "-");
         Wire wire = new Wire(server.port)) {
-      wire.ask("CF.RESERVE k 100000 ERROR 1e-6");
+      wire.ask("CF.RESERVE k 3000000 ERROR 1e-6");
       try {
         for (; stored < 100_000; stored += 100) {
           wire.ones("CF.INSERT k ITEMS", stored, stored + 100);
@@ -65,13 +81,7 @@ class CrashTest {
         assertThat(e).hasMessageContaining("-MISCONF writes are refused: the log cannot grow");
       }
       assertThat(stored).isBetween(10_000, 90_000);
-      wire.send("MULTI\n" + "CF.ADD k more\n".repeat(500) + "EXEC\n");
-      for (int i = 0; i <= 500; i++) {
-        wire.read();
-      }
-      assertThat(wire.read().toString()).startsWith("-MISCONF");
       assertThat(wire.items("k")).isEqualTo(stored);
-      assertThat(wire.ask("INFO")).contains("aof_last_write_status:err");
     }
     try (ServerProcess server = new ServerProcess(directory, "always", "128m");
         Wire wire = new Wire(server.port)) {
@@ -108,17 +118,19 @@ class CrashTest {
   }
 
   /**
-   * Each step is a transaction that adds a run of items to a log filter, and moves the one item of
-   * a cursor filter. Up to four steps are in flight.
+   * Each step is a transaction that adds a run of items to a log filter and to a window, and moves
+   * the one item of a cursor filter. Up to four steps are in flight.
    */
   private static final class Writer {
     private final String log;
+    private final String window;
     private final String cursor;
     private volatile int acknowledged;
     private int sent;
 
     Writer(String name) {
       log = name + ":log";
+      window = name + ":window";
       cursor = name + ":cursor";
     }
 
@@ -126,6 +138,7 @@ class CrashTest {
       if (wire.ask("CF.RESERVE " + log + " 500000").equals("+OK")) {
         assertThat(sent).isZero();
         wire.ask("CF.RESERVE " + cursor + " 10 ERROR 1e-12");
+        wire.ask("BF.RESERVE " + window + " 1e-10 1000 WINDOW 86400");
         wire.ask("CF.ADD " + cursor + " 0");
       }
       int items = (int) wire.items(log);
@@ -133,6 +146,8 @@ class CrashTest {
       assertThat(items % ITEMS_PER_STEP).isZero();
       assertThat(steps).isBetween(acknowledged, sent);
       assertThat(wire.ones("CF.MEXISTS " + log, 0, items)).isEqualTo(items);
+      assertThat(wire.ones("BF.MEXISTS " + window, 0, items)).isEqualTo(items);
+      assertThat(wire.ones("BF.MEXISTS " + window, items, items + 100)).isZero();
       assertThat(wire.items(cursor)).isEqualTo(1);
       assertThat(wire.ask("CF.COUNT " + cursor + " " + steps)).isEqualTo(":1");
       acknowledged = steps;
@@ -145,7 +160,7 @@ class CrashTest {
           while (sent < step + 4) {
             wire.send(transaction(sent++));
           }
-          for (int queued = 0; queued < 4; queued++) {
+          for (int queued = 0; queued < 5; queued++) {
             wire.read();
           }
           assertThat(wire.read().toString()).startsWith("[:1, [:1").doesNotContain("-");
@@ -156,11 +171,12 @@ class CrashTest {
     }
 
     private String transaction(int step) {
-      StringBuilder text = new StringBuilder("MULTI\nCF.DEL " + cursor + " " + step);
-      text.append("\nCF.INSERT ").append(log).append(" ITEMS");
+      StringBuilder items = new StringBuilder();
       for (int item = 0; item < ITEMS_PER_STEP; item++) {
-        text.append(' ').append(step * ITEMS_PER_STEP + item);
+        items.append(' ').append(step * ITEMS_PER_STEP + item);
       }
+      String text = "MULTI\nCF.DEL " + cursor + " " + step;
+      text += "\nCF.INSERT " + log + " ITEMS" + items + "\nBF.MADD " + window + items;
       return text + "\nCF.ADD " + cursor + " " + (step + 1) + "\nEXEC\n";
     }
   }

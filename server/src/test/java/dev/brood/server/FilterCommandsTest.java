@@ -45,7 +45,7 @@ class FilterCommandsTest extends ServerFixture {
   void reportsOptionsBackRounded() throws IOException {
     expect(
         """
-        CF.RESERVE k 3000 EXPANSION 3 BUCKETSIZE 5 MAXITERATIONS 7 BUCKETSIZE 9 COLOUR red => +OK
+        CF.RESERVE k 3000 EXPANSION 3 BUCKETSIZE 5 MAXITERATIONS 7 BUCKETSIZE 9 => +OK
         CF.INSERT k ITEMS a b => [:1, :1]
         CF.DEL k a => :1
         CF.DEBUG k => bktsize:5 buckets:1024 items:1 deletes:1 filters:1 max_iterations:7 expansion:4
@@ -66,6 +66,7 @@ class FilterCommandsTest extends ServerFixture {
         CF.RESERVE k 100 ERROR NaN => -Couldn't parse ERROR
         CF.RESERVE k 100 ERROR 1 => -ERROR: the false-positive rate must be at least 1e-15 and below 1, not 1.0
         CF.INSERT k item1 item2 item3 => -Unknown argument received
+        CF.RESERVE k 1000 EROR 0.000001 => -ERR unknown option 'EROR'
         DBSIZE => :0
         CF.RESERVE bucketsize 1000 => +OK
         """);

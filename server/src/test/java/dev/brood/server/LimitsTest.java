@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -100,13 +102,25 @@ class LimitsTest extends ServerFixture {
   void memoryStopsGrowthButNotAFilterThatHasItsRoom() throws IOException {
     restart(options -> options.maxMemory(200_000));
     wire.ask("CF.RESERVE reserved 10000");
-    long stored = wire.ones("CF.INSERT growing ITEMS", 0, 200_000);
+    wire.ask("BF.RESERVE window 1e-9 1 WINDOW 3600");
+    wire.ask("BF.ADD window old");
+    long stored = wire.ones("CF.INSERT growing ITEMS", 0, 50_000);
+    for (int from = 50_000; stored == from; from += 1000) {
+      List<Object> words = new ArrayList<>(List.of("CF.INSERT", "growing", "ITEMS"));
+      IntStream.range(from, from + 1000).forEach(words::add);
+      String reply = wire.call(words.toArray()).toString();
+      stored += reply.split(":1", -1).length - 1;
+      assertThat(reply).doesNotContain(":-1");
+      assertThat(reply.contains("-ERR Insufficient memory")).isEqualTo(stored < from + 1000);
+    }
     assertThat(stored).isBetween(30_000L, 150_000L);
     assertThat(wire.ones("CF.MEXISTS growing", 0, (int) stored)).isEqualTo(stored);
     assertThat(wire.ones("CF.INSERT reserved ITEMS", 0, 10_000)).isEqualTo(10_000);
     expect(
         """
         CF.ADD growing more => -ERR Insufficient memory
+        CF.INSERT growing ITEMS more still => -ERR Insufficient memory
+        BF.MADD window old new => [:0, -ERR problem inserting into filter]
         CF.ADD new a => -ERR Insufficient memory to create filter
         DEL growing => :1
         CF.ADD new a => :1
@@ -130,7 +144,15 @@ class LimitsTest extends ServerFixture {
       wire.ask("CF.COMPACT " + key);
     }
     for (int key = 0; key < 3; key++) {
-      wire.ones("CF.INSERT " + key + " ITEMS", 0, 100_000);
+      for (int from = 0; from < 100_000; from += 10_000) {
+        wire.ask(
+            "CF.INSERT "
+                + key
+                + " ITEMS "
+                + IntStream.range(from, from + 10_000)
+                    .mapToObj(String::valueOf)
+                    .collect(Collectors.joining(" ")));
+      }
     }
     assertThat(wire.items("0")).isEqualTo(100_000);
     assertThat(wire.items("1") + wire.items("2")).isLessThan(50_000);

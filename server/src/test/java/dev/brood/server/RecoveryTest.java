@@ -13,20 +13,34 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest extends ServerFixture {
-  @Test
-  void opensTheFirstFormatVersion() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void opensEveryFormatVersion(int version) throws IOException {
     stop();
     Files.delete(directory.resolve("log-1"));
-    GoldenDirectory.copyTo(directory);
+    GoldenDirectory.copyTo(directory, version);
     restart();
-    expectGoldenContents();
+    expectGoldenContents(version);
+    wire.ask("BF.RESERVE new 0.01 10 WINDOW 3600");
+    wire.ask("BF.ADD new a");
+    restart();
     wire.ask("SAVE");
     restart();
-    expectGoldenContents();
+    expectGoldenContents(version);
+    assertThat(wire.ask("BF.EXISTS new a")).isEqualTo(":1");
     assertThat(directory.toFile().list()).containsOnly("lock", "snapshot", "log-4");
   }
 
@@ -34,7 +48,47 @@ class RecoveryTest extends ServerFixture {
   void writesWhatItReads() throws IOException {
     GoldenDirectory.fill(wire, directory);
     restart();
-    expectGoldenContents();
+    expectGoldenContents(2);
+  }
+
+  @Test
+  void snapshotAloneIsABackup(@TempDir Path backup) throws IOException {
+    GoldenDirectory.fill(wire, directory);
+    wire.ask("SAVE");
+    Files.copy(directory.resolve("snapshot"), backup.resolve("snapshot"));
+    wire.ask("FLUSHALL");
+
+    restart(options -> options.directory(backup));
+    expectGoldenContents(2);
+    wire.ask("CF.ADD later a");
+    restart(options -> options.directory(backup));
+    expect("SELECT 7 => +OK\nCF.EXISTS later a => :1");
+
+    stop();
+    Files.delete(backup.resolve("log-4"));
+    assertThatThrownBy(() -> restart(options -> options.directory(backup)))
+        .hasMessageContainingAll("log-4", "missing");
+  }
+
+  @Test
+  void lastSaveIsTheSnapshotsTimeOrElseTheStart() throws IOException {
+    assertThat(Long.parseLong(wire.ask("LASTSAVE").substring(1))).isGreaterThan(1_600_000_000);
+    wire.ask("SAVE");
+    Files.setLastModifiedTime(
+        directory.resolve("snapshot"), FileTime.from(Instant.ofEpochSecond(1_500_000_000)));
+    restart();
+    expect("LASTSAVE => :1500000000");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void onlyTheOwnerCanReadTheFiles() throws IOException {
+    GoldenDirectory.fill(wire, directory);
+    expectPrivateFiles();
+    Files.setPosixFilePermissions(
+        directory.resolve("snapshot"), PosixFilePermissions.fromString("rw-r--r--"));
+    restart();
+    expectPrivateFiles();
   }
 
   @Test
@@ -144,7 +198,16 @@ class RecoveryTest extends ServerFixture {
     assertThat(wire.items(key)).isEqualTo(1200);
   }
 
-  private void expectGoldenContents() throws IOException {
+  private void expectPrivateFiles() throws IOException {
+    assertThat(directory.toFile().list()).hasSizeGreaterThan(4);
+    for (String name : directory.toFile().list()) {
+      assertThat(Files.getPosixFilePermissions(directory.resolve(name)))
+          .as(name)
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+  }
+
+  private void expectGoldenContents(int version) throws IOException {
     assertThat(wire.ones("CF.MEXISTS renamed", 2, 300)).isEqualTo(298);
     assertThat(wire.ones("CF.MEXISTS loaded", 1, 100)).isEqualTo(99);
     expect(
@@ -159,6 +222,18 @@ class RecoveryTest extends ServerFixture {
         CF.COUNT automatic a => :2
         SELECT 5 => +OK
         DBSIZE => :0
+        SELECT 7 => +OK
         """);
+    for (String prefix : version == 1 ? List.<String>of() : List.of("saved", "logged")) {
+      expect(
+          """
+          BF.INFO %1$s:bloom EXPANSION => [:3]
+          BF.MEXISTS %1$s:bloom a b c => [:1, :1, :0]
+          BF.MEXISTS %1$s:window a b c => [:1, :1, :0]
+          BF.MEXISTS %1$s:restored a b c => [:1, :1, :0]
+          """
+              .formatted(prefix));
+      assertThat(wire.field("BF.STATS " + prefix + ":restored", "window")).isEqualTo("2000000000");
+    }
   }
 }

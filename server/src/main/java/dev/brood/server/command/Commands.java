@@ -4,7 +4,8 @@ import dev.brood.server.command.admin.Catalogue;
 import dev.brood.server.command.admin.ClientCommands;
 import dev.brood.server.command.admin.ConnectionCommands;
 import dev.brood.server.command.admin.ServerCommands;
-import dev.brood.server.command.filter.FilterCommands;
+import dev.brood.server.command.filter.BloomCommands;
+import dev.brood.server.command.filter.CuckooCommands;
 import dev.brood.server.command.key.ExpiryCommands;
 import dev.brood.server.command.key.KeyCommands;
 import dev.brood.server.command.transfer.TransferCommands;
@@ -18,7 +19,8 @@ public final class Commands {
 
   public static void register(Engine engine) {
     CommandTable table = engine.commands;
-    FilterCommands.register(table);
+    CuckooCommands.register(table);
+    BloomCommands.register(table);
     TransferCommands.register(table, engine.dumps);
     KeyCommands.register(table);
     ExpiryCommands.register(table);

@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,12 @@ final class CommitLog implements Journal {
 
   private static final int FEW_BYTES = 2 << 10;
 
+  /** Room that only deletions may use, so that they work on a full disk. */
+  private static final int SPARE_BYTES = 128 << 10;
+
+  private static final int EXTENSION_BYTES = 1 << 20;
+
+  private final LongSupplier allowance;
   private final Executor loop;
   private final boolean syncEveryCommit;
   private final CommitListener listener;
@@ -53,13 +60,16 @@ final class CommitLog implements Journal {
   private @Nullable String broken;
   private long brokenGeneration;
 
+  /** The allowance says by how many bytes the log may still grow. */
   CommitLog(
       LogFile file,
+      LongSupplier allowance,
       Executor loop,
       boolean syncEveryCommit,
       CommitListener listener,
       Consumer<String> notices) {
     this.file = file;
+    this.allowance = allowance;
     this.loop = loop;
     this.syncEveryCommit = syncEveryCommit;
     this.listener = listener;
@@ -68,13 +78,12 @@ final class CommitLog implements Journal {
 
   @Override
   public void reserve(long bytes) {
-    if (broken != null) {
-      throw new WriteRefusedException(broken);
-    }
-    frame.reserve(bytes + SLACK_BYTES);
-    if (!extend(bytes)) {
-      throw new WriteRefusedException(String.valueOf(full));
-    }
+    reserve(bytes, false);
+  }
+
+  @Override
+  public void reserveForDeletion(long bytes) {
+    reserve(bytes, true);
   }
 
   @Override
@@ -132,7 +141,18 @@ final class CommitLog implements Journal {
   /** Syncs what is unsynced, and finds out whether a full disk has room again. */
   void everySecond() {
     startSync();
-    if (full != null && broken == null && extend(Key.MAX_BYTES)) {
+    checkRoom();
+  }
+
+  /** Takes back the room for deletions, which a snapshot or a restart has had the use of. */
+  void holdSpareRoom() {
+    if (full != null && broken == null) {
+      makeRoom(SPARE_BYTES - SLACK_BYTES, true);
+    }
+  }
+
+  void checkRoom() {
+    if (full != null && broken == null && makeRoom(Key.MAX_BYTES, false)) {
       full = null;
       notices.accept("the disk has room again");
     }
@@ -179,17 +199,37 @@ final class CommitLog implements Journal {
     }
   }
 
-  private boolean extend(long bytes) {
-    try {
-      file.reserve(frame.size() + bytes + SLACK_BYTES);
-      return true;
-    } catch (IOException e) {
-      if (full == null) {
-        full = "the log cannot grow: " + e.getMessage();
-        notices.accept("refusing writes, since " + full);
-      }
-      return false;
+  private void reserve(long bytes, boolean forDeletion) {
+    if (broken != null) {
+      throw new WriteRefusedException(broken);
     }
+    frame.reserve(bytes + SLACK_BYTES);
+    if (!makeRoom(bytes, forDeletion)) {
+      throw new WriteRefusedException(String.valueOf(full));
+    }
+  }
+
+  private boolean makeRoom(long bytes, boolean forDeletion) {
+    long needed = frame.size() + bytes + SLACK_BYTES + (forDeletion ? 0 : SPARE_BYTES);
+    long missing = needed - file.room();
+    if (missing <= 0) {
+      return true;
+    }
+    String cause = "the disk's remaining room is needed for a snapshot";
+    try {
+      long allowed = forDeletion ? missing : allowance.getAsLong();
+      if (allowed >= missing) {
+        file.extend(Math.min(allowed, missing + EXTENSION_BYTES));
+      }
+    } catch (IOException e) {
+      cause = e.getMessage();
+    }
+    boolean fits = file.room() >= needed;
+    if (!fits && full == null) {
+      full = "the log cannot grow: " + cause + "; free some room, or delete keys";
+      notices.accept("refusing writes, since " + full);
+    }
+    return fits;
   }
 
   private Frame openFrame() {

@@ -5,14 +5,17 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.brood.io.AtomicFile;
+import dev.brood.io.AtomicFile.Access;
 import dev.brood.server.store.Spool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,16 +26,19 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The names of a server's files, and the lock that keeps a second server away from them. */
 final class DataDirectory implements Closeable {
   private static final String LOG_PREFIX = "log-";
+  private static final long UNKNOWN_BYTES = 1L << 60;
 
   /** Closing any channel to a file drops the process's lock on it, so none is opened twice. */
   private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
 
   final Path path;
   private final FileChannel lock;
+  private @Nullable FileStore disk;
 
   private DataDirectory(Path path, FileChannel lock) {
     this.path = path;
@@ -50,7 +56,10 @@ final class DataDirectory implements Closeable {
       FileChannel lock = null;
       boolean locked = false;
       try {
-        lock = FileChannel.open(path.resolve("lock"), CREATE, READ, WRITE);
+        Path file = path.resolve("lock");
+        lock =
+            FileChannel.open(
+                file, Set.of(CREATE, READ, WRITE), Access.OWNER_ONLY.attributesFor(file));
         locked = lock.tryLock() != null;
         if (locked) {
           return new DataDirectory(path, lock);
@@ -77,15 +86,24 @@ final class DataDirectory implements Closeable {
     return Spool.path(path, number);
   }
 
-  /** Starts a log, and notes it in the lock's file so that its loss will be seen. */
-  LogFile createLog(long generation, long previousLength) throws IOException {
-    LogFile created = LogFile.create(log(generation), generation, previousLength);
+  /** The bytes that the disk has left, or a great many if it does not say. */
+  long freeBytes() {
     try {
-      lock.write(ByteBuffer.allocate(Long.BYTES).putLong(0, generation), 0);
+      if (disk == null) {
+        disk = Files.getFileStore(path);
+      }
+      return disk.getTotalSpace() > 0 ? disk.getUsableSpace() : UNKNOWN_BYTES;
     } catch (IOException e) {
-      // The log is in use by now, and an older note is still true.
+      return UNKNOWN_BYTES;
     }
-    return created;
+  }
+
+  LogFile createLog(long generation, long previousLength) throws IOException {
+    return noted(LogFile.create(log(generation), generation, previousLength));
+  }
+
+  LogFile resumeLog(LogHeader header, long length) throws IOException {
+    return noted(LogFile.resume(log(header.generation()), header, length));
   }
 
   /** A log that is known to have been started, or 0. */
@@ -111,6 +129,13 @@ final class DataDirectory implements Closeable {
     }
   }
 
+  /** Closes to other users the files that were copied here with wider permissions. */
+  void makeFilesPrivate() throws IOException {
+    for (Path file : list("{lock,snapshot," + LOG_PREFIX + "*," + Spool.NAMES + "}")) {
+      makePrivate(file, "rw-------");
+    }
+  }
+
   /** Deletes what a crash left half done. */
   void deleteLeftovers(Collection<Long> spoolsInUse) throws IOException {
     Set<Path> leftovers = new HashSet<>(list(Spool.NAMES.replace("*", "[0-9a-f]".repeat(16))));
@@ -130,6 +155,17 @@ final class DataDirectory implements Closeable {
     }
   }
 
+  /** Notes the log in the lock's file, so that its loss will be seen. */
+  private LogFile noted(LogFile log) {
+    try {
+      lock.write(ByteBuffer.allocate(Long.BYTES).putLong(0, log.header.generation()), 0);
+      lock.force(false);
+    } catch (IOException e) {
+      // The log is in use by now, and an older note is still true.
+    }
+    return log;
+  }
+
   private List<Path> list(String glob) throws IOException {
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(path, glob)) {
@@ -138,12 +174,20 @@ final class DataDirectory implements Closeable {
     return files;
   }
 
+  /** The files hold the seeds, with which anyone can test items or search for false positives. */
+  private static void makePrivate(Path file, String permissions) {
+    try {
+      if (Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
+      }
+    } catch (IOException | UnsupportedOperationException e) {
+      // Some file systems have no permissions.
+    }
+  }
+
   private static void create(Path directory) throws IOException {
     Files.createDirectories(directory);
-    // The files hold the seeds, with which anyone can search for false positives.
-    if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
-    }
+    makePrivate(directory, "rwx------");
     AtomicFile.forceDirectory(Objects.requireNonNull(directory.getParent()));
   }
 }

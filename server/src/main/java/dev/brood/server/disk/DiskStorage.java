@@ -18,9 +18,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a keyspace on disk: recovers it, logs its changes, and folds the log into a snapshot once
  * the log is the larger of the two, so that each byte logged costs at most one more.
+ *
+ * <p>Only a snapshot gives the log's room back, so the log never takes the room that the next
+ * snapshot needs. On a disk that is short of room, snapshots come sooner.
  */
 public final class DiskStorage implements Storage {
   private static final long MIN_LOG_BYTES = 64 << 20;
+  private static final long MIN_CRAMPED_LOG_BYTES = 256 << 10;
+
+  /** What a snapshot needs besides its keys: a new log, and the last block of each file. */
+  private static final long SNAPSHOT_SLACK_BYTES = 64 << 10;
+
   private static final int ROUNDS_PER_SECOND = 10;
   private static final int ROUNDS_BEFORE_RETRY = 5 * ROUNDS_PER_SECOND;
   private static final Executor NEW_THREAD =
@@ -40,6 +48,7 @@ public final class DiskStorage implements Storage {
   private long snapshotBytes;
   private @Nullable CompletableFuture<Void> wanted;
   private @Nullable CompletableFuture<Void> running;
+  private @Nullable Snapshot underWay;
   private long round;
   private long retryRound;
   private long snapshots;
@@ -67,7 +76,9 @@ public final class DiskStorage implements Storage {
     directory = DataDirectory.open(path);
     Recovery recovery = new Recovery(directory, keyspace, notices);
     try {
-      log = new CommitLog(recovery.run(), loop, syncEveryCommit, listener, notices);
+      LogFile last = recovery.run();
+      directory.makeFilesPrivate();
+      log = new CommitLog(last, this::logAllowance, loop, syncEveryCommit, listener, notices);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       directory.close();
       throw e;
@@ -75,6 +86,7 @@ public final class DiskStorage implements Storage {
     spools = recovery.spools;
     olderBytes = recovery.olderBytes;
     snapshotBytes = sizeOf(directory.snapshot());
+    lastSnapshot = snapshotTime();
     keyspace.recordTo(log);
   }
 
@@ -119,8 +131,8 @@ public final class DiskStorage implements Storage {
     }
     if (running == null) {
       noteNewSpools();
-      boolean due = olderBytes + log.length() > Math.max(MIN_LOG_BYTES, snapshotBytes);
-      if ((due || log.isBroken()) && round >= retryRound) {
+      log.holdSpareRoom();
+      if (round >= retryRound && isSnapshotDue()) {
         var unused = snapshot();
       }
     }
@@ -138,6 +150,32 @@ public final class DiskStorage implements Storage {
     }
   }
 
+  private boolean isSnapshotDue() {
+    long logBytes = olderBytes + log.length();
+    if (log.isBroken() || logBytes > Math.max(MIN_LOG_BYTES, snapshotBytes)) {
+      return true;
+    }
+    // A snapshot is no larger than the keys are in memory, and seldom under a quarter of that.
+    long most = keyspace.sizeInBytes();
+    if (log.problem() != null) {
+      return logBytes > LogHeader.BYTES && directory.freeBytes() + MIN_CRAMPED_LOG_BYTES > most / 4;
+    }
+    return logBytes > Math.max(MIN_CRAMPED_LOG_BYTES, most / 4) && logAllowance() < logBytes;
+  }
+
+  private long logAllowance() {
+    long kept = underWay != null ? underWay.bytesToCome() : keyspace.sizeInBytes();
+    return directory.freeBytes() - kept - SNAPSHOT_SLACK_BYTES;
+  }
+
+  private long snapshotTime() {
+    try {
+      return Files.getLastModifiedTime(directory.snapshot()).toInstant().getEpochSecond();
+    } catch (IOException none) {
+      return Instant.now().getEpochSecond();
+    }
+  }
+
   private void startSnapshot() {
     CompletableFuture<Void> done = wanted;
     if (done == null || running != null || closed) {
@@ -152,6 +190,7 @@ public final class DiskStorage implements Storage {
       boolean repairs = log.isBroken();
       long generation = log.generation();
       Snapshot snapshot = new Snapshot(keyspace, generation);
+      underWay = snapshot;
       running = CompletableFuture.runAsync(() -> write(snapshot, generation), NEW_THREAD);
       var unused =
           running.whenCompleteAsync((none, failure) -> finish(done, repairs, failure), loop);
@@ -176,6 +215,7 @@ public final class DiskStorage implements Storage {
 
   private void finish(CompletableFuture<Void> done, boolean repairs, @Nullable Throwable failure) {
     running = null;
+    underWay = null;
     snapshotFailed = failure != null;
     if (failure != null) {
       Throwable cause = failure.getCause() != null ? failure.getCause() : failure;
@@ -184,12 +224,13 @@ public final class DiskStorage implements Storage {
       done.completeExceptionally(cause);
     } else {
       snapshots++;
-      lastSnapshot = Instant.now().getEpochSecond();
+      lastSnapshot = snapshotTime();
       snapshotBytes = sizeOf(directory.snapshot());
       olderBytes = 0;
       if (repairs) {
         log.repaired();
       }
+      log.checkRoom();
       done.complete(null);
     }
     loop.execute(this::startSnapshot);
@@ -203,6 +244,10 @@ public final class DiskStorage implements Storage {
   }
 
   private static long sizeOf(Path file) {
-    return file.toFile().length();
+    try {
+      return Files.size(file);
+    } catch (IOException none) {
+      return 0;
+    }
   }
 }

@@ -13,7 +13,7 @@ enum FileType {
 
   static final int BYTES = 12;
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   private final String magic;
 
@@ -25,14 +25,16 @@ enum FileType {
     return ByteBuffer.allocate(BYTES).put(magic.getBytes(US_ASCII)).putInt(VERSION).array();
   }
 
-  void require(byte[] start) throws IOException {
+  /** Checks the start of a file, and returns its version. */
+  int require(byte[] start) throws IOException {
     int length = magic.length();
     if (start.length < BYTES || !Arrays.equals(start, 0, length, encode(), 0, length)) {
       throw new IOException("it does not start with " + magic);
     }
     int version = ByteBuffer.wrap(start).getInt(length);
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IOException("its format version is " + version + ", which needs a newer Brood");
     }
+    return version;
   }
 }

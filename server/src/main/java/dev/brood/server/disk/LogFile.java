@@ -15,8 +15,6 @@ import java.security.SecureRandom;
  * shows before a change is made, and most syncs have no file size to update.
  */
 final class LogFile implements Closeable {
-  private static final int EXTENSION_BYTES = 1 << 20;
-
   /** Also the most that is written at once, since the JDK copies it to a native buffer. */
   private static final int BLOCK_BYTES = 64 << 10;
 
@@ -43,9 +41,13 @@ final class LogFile implements Closeable {
     return new LogFile(header, FileChannel.open(file, WRITE), LogHeader.BYTES);
   }
 
-  /** Continues a log after its last whole frame, which a killed server may not have synced. */
+  /**
+   * Continues a log after its last whole frame, which a killed server may not have synced. The
+   * header is written again, so that it names the version of the records to come.
+   */
   static LogFile resume(Path file, LogHeader header, long length) throws IOException {
     try (FileChannel channel = FileChannel.open(file, WRITE)) {
+      channel.write(ByteBuffer.wrap(header.encode()), 0);
       channel.truncate(length).force(true);
     }
     return new LogFile(header, FileChannel.open(file, WRITE), length);
@@ -59,19 +61,16 @@ final class LogFile implements Closeable {
     return synced;
   }
 
-  void reserve(long bytes) throws IOException {
-    long needed = length + bytes;
-    if (needed <= allocated) {
-      return;
-    }
-    try {
-      while (allocated < needed + EXTENSION_BYTES) {
-        allocated += channel.write(ZEROS.duplicate(), allocated);
-      }
-    } catch (IOException e) {
-      if (allocated < needed) {
-        throw e;
-      }
+  /** The bytes that can be appended without asking the disk for more. */
+  long room() {
+    return allocated - length;
+  }
+
+  /** Adds to the room. If the disk fills, the room keeps what it has gained. */
+  void extend(long bytes) throws IOException {
+    for (long end = allocated + bytes; allocated < end; ) {
+      allocated +=
+          channel.write(ZEROS.slice(0, (int) Math.min(BLOCK_BYTES, end - allocated)), allocated);
     }
   }
 

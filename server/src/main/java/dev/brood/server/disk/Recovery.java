@@ -1,9 +1,11 @@
 package dev.brood.server.disk;
 
-import dev.brood.CuckooFilter;
+import dev.brood.server.store.Dump;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Replay;
+import dev.brood.server.store.Value;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -47,6 +49,11 @@ final class Recovery {
     long first = FIRST_GENERATION;
     if (Files.exists(snapshot)) {
       first = reading(snapshot, () -> Snapshot.read(snapshot, keyspace));
+      // The lock of a directory that has had a log names it, so this is a backup.
+      if (logs.isEmpty()) {
+        notices.accept("starting from " + snapshot + " alone, as from a backup");
+        return directory.createLog(first, 0);
+      }
     } else if (logs.isEmpty()) {
       return directory.createLog(first, 0);
     } else if (logs.first() != first) {
@@ -62,7 +69,7 @@ final class Recovery {
     long end = replayLast(header, replay);
     directory.deleteLogsBefore(first);
     directory.deleteLeftovers(spools);
-    return LogFile.resume(directory.log(header.generation()), header, end);
+    return directory.resumeLog(header, end);
   }
 
   private LogHeader header(long generation) throws IOException {
@@ -93,13 +100,13 @@ final class Recovery {
     return end;
   }
 
-  private CuckooFilter readSpool(long number) throws IOException {
+  private Value readSpool(long number) throws IOException {
     Path file = directory.spool(number);
-    try {
-      CuckooFilter filter = CuckooFilter.load(file);
+    try (InputStream in = Files.newInputStream(file)) {
+      Value value = Dump.read(in, keyspace.clock());
       spools.add(number);
       olderBytes += Files.size(file);
-      return filter;
+      return value;
     } catch (IOException e) {
       throw new IOException("it needs " + file.getFileName() + ": " + cause(e), e);
     }

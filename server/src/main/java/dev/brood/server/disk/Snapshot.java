@@ -1,12 +1,13 @@
 package dev.brood.server.disk;
 
-import dev.brood.CuckooFilter;
 import dev.brood.io.AtomicFile;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Pin;
 import dev.brood.server.store.Settings;
+import dev.brood.server.store.Value;
+import dev.brood.server.store.WindowClock;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -17,36 +18,35 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 
-/**
- * All filters as they were when a log began. Numbers are big-endian.
- *
- * <pre>
- * snapshot = type (12), the log's generation (8), count (4), filter*, CRC-32C of all before (4)
- * filter   = key length (4), key, settings (6), deadline (8), removals (8), a filter file
- * </pre>
- */
+/** All keys as they were when a log began. docs/formats/server-data.md has the layout. */
 final class Snapshot {
   private final long generation;
+  private final byte[] clock;
+  private final long expectedBytes;
   private final List<Saved> filters = new ArrayList<>();
+  private final AtomicLong writtenBytes = new AtomicLong();
 
   private record Saved(Key key, Settings settings, long deadline, long removals, Pin pin) {}
 
   /** Pins every filter, until {@link #write} has passed it. */
   Snapshot(Keyspace keyspace, long generation) {
     this.generation = generation;
+    clock = keyspace.clock().reading();
+    expectedBytes = keyspace.sizeInBytes();
     try {
       for (Entry entry : keyspace.entries()) {
         filters.add(
             new Saved(
                 entry.key(),
-                entry.settings(),
+                entry.value().settings(),
                 entry.deadline(),
                 entry.removals(),
-                entry.filter().pin()));
+                entry.value().pin()));
       }
     } catch (OutOfMemoryError e) {
       unpin();
@@ -61,14 +61,20 @@ final class Snapshot {
         new DataInputStream(
             new CheckedInputStream(
                 new BufferedInputStream(Files.newInputStream(file), 1 << 16), crc))) {
-      FileType.SNAPSHOT.require(in.readNBytes(FileType.BYTES));
+      int version = FileType.SNAPSHOT.require(in.readNBytes(FileType.BYTES));
       long generation = in.readLong();
+      if (generation < Recovery.FIRST_GENERATION || generation > 1L << 56) {
+        throw new IOException("it is damaged: it names no log");
+      }
+      if (version > 1) {
+        keyspace.clock().restore(in.readNBytes(WindowClock.READING_BYTES));
+      }
       for (int left = in.readInt(); left > 0; left--) {
         Key key = Key.decode(in.readNBytes(Math.max(0, Math.min(in.readInt(), Key.MAX_BYTES + 2))));
         Settings settings = Settings.read(in);
         long deadline = in.readLong();
         long removals = in.readLong();
-        keyspace.restore(key, CuckooFilter.readFrom(in), settings, deadline, removals);
+        keyspace.restore(key, Value.read(in, settings, keyspace.clock()), deadline, removals);
       }
       if ((int) crc.getValue() != in.readInt() || in.read() >= 0) {
         throw new IOException("it is damaged: its checksum does not match");
@@ -77,6 +83,11 @@ final class Snapshot {
     } catch (EOFException e) {
       throw new IOException("it is truncated", e);
     }
+  }
+
+  /** About how much more room on the disk it needs. */
+  long bytesToCome() {
+    return Math.max(0, expectedBytes - writtenBytes.get());
   }
 
   /** Runs on another thread than the event loop. */
@@ -90,9 +101,18 @@ final class Snapshot {
 
   private void writeTo(OutputStream file) throws IOException {
     CRC32C crc = new CRC32C();
-    DataOutputStream out = new DataOutputStream(new CheckedOutputStream(file, crc));
+    DataOutputStream out =
+        new DataOutputStream(
+            new CheckedOutputStream(file, crc) {
+              @Override
+              public void write(byte[] bytes, int offset, int length) throws IOException {
+                super.write(bytes, offset, length);
+                writtenBytes.addAndGet(length);
+              }
+            });
     out.write(FileType.SNAPSHOT.encode());
     out.writeLong(generation);
+    out.write(clock);
     out.writeInt(filters.size());
     for (Saved saved : filters) {
       byte[] key = saved.key.encode();

@@ -1,11 +1,16 @@
 package dev.brood.server.session;
 
 import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.store.Items;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.NewFilter;
 import dev.brood.server.store.Storage;
+import dev.brood.server.store.Type;
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 
@@ -25,7 +30,14 @@ public final class Engine {
 
   final Executor loop;
   final Executor workers;
-  public final Lookups lookups = new Lookups();
+  final Batch batch = new Batch();
+
+  /** Room for the running command's items. */
+  public final Items items = new Items();
+
+  /** For each type, the unused filter of which all default filters are twins. */
+  public final Map<Type, NewFilter> prototypes = new EnumMap<>(Type.class);
+
   public final Transfers<Integer> dumps = new Transfers<>();
   public final Transfers<Key> uploads = new Transfers<>();
   public final Set<Session> sessions = new LinkedHashSet<>();
@@ -65,7 +77,7 @@ public final class Engine {
   }
 
   public void readClock() {
-    keyspace.setTime(System.currentTimeMillis());
+    keyspace.setTime(System.currentTimeMillis(), Math.floorDiv(System.nanoTime(), 1_000_000));
   }
 
   /** Deletes the files of unfinished transfers, and closes the storage. */

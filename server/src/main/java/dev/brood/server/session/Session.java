@@ -6,6 +6,7 @@ import dev.brood.server.resp.Request;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
+import dev.brood.server.store.Type;
 import dev.brood.server.store.Watch;
 import dev.brood.server.store.WriteRefusedException;
 import java.io.IOException;
@@ -37,6 +38,9 @@ public final class Session {
   private @Nullable Command lastCommand;
   private @Nullable Entry lastEntry;
   private boolean waiting;
+
+  /** Where the running command's reply begins; a failure withdraws what follows. */
+  private int replyStart;
 
   /** What a session needs of its connection. */
   public interface Link {
@@ -107,15 +111,22 @@ public final class Session {
         transaction.spoil();
       }
       endBatch();
-      fail(out.size(), e);
+      error(e);
       return;
     }
     run(command, request);
   }
 
-  /** Answers the lookups that have been gathered. Must come before another session runs. */
+  /** Runs the commands that have been gathered. Must come before another session runs. */
   public void endBatch() {
-    engine.lookups.answer(out);
+    if (engine.batch.answer(this)) {
+      replyStart = out.size();
+    }
+  }
+
+  /** Ends a command on one item by leaving it to a {@link Batch}. */
+  public void gather(Batch.Verb verb, Entry entry, long hash) {
+    engine.batch.add(this, verb, entry, hash);
   }
 
   /** Whether a command is still at work, so that the next must wait. */
@@ -158,30 +169,18 @@ public final class Session {
   }
 
   void run(Command command, Request request) {
-    if (!command.name().equals("cf.exists")) {
+    if (!(command.handler() instanceof Batch.Verb)) {
       endBatch();
     }
     engine.counters.times.count(command);
-    int mark = out.size();
+    replyStart = out.size();
     try {
-      if (command.kind() == Command.Kind.WRITE) {
-        keyspace.journal().reserve(logBytes(request));
-      }
       command.handler().run(this, request);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      out.truncate(mark);
+      out.truncate(replyStart);
       endBatch();
-      fail(out.size(), e);
+      error(e);
     }
-  }
-
-  /** No write logs more than this, apart from a new filter's image: items become hashes. */
-  static long logBytes(Request request) {
-    long bytes = 0;
-    for (int i = 0; i < request.count(); i++) {
-      bytes += 20 + Math.min(request.length(i), Key.MAX_BYTES);
-    }
-    return bytes;
   }
 
   /**
@@ -260,8 +259,31 @@ public final class Session {
     return keyspace.find(key(request, index));
   }
 
-  /** The filter that a CF command names. A run of commands on one key allocates nothing here. */
-  public @Nullable Entry findFilter(Request request) {
+  /** The filter that a command names, or null if its key is missing. */
+  public @Nullable Entry findFilter(Request request, Type type) {
+    Entry entry = findNamed(request);
+    if (entry != null && entry.value().type() != type) {
+      throw new ErrorReply(Errors.WRONG_TYPE);
+    }
+    return entry;
+  }
+
+  /** As {@link #findFilter}, but a key of the other type counts as missing. */
+  public @Nullable Entry findFilterOrNull(Request request, Type type) {
+    Entry entry = findNamed(request);
+    return entry != null && entry.value().type() == type ? entry : null;
+  }
+
+  public Entry requireFilter(Request request, Type type) {
+    Entry entry = findFilter(request, type);
+    if (entry == null) {
+      throw new ErrorReply(Errors.NOT_FOUND);
+    }
+    return entry;
+  }
+
+  /** A run of commands on one key allocates nothing here. */
+  private @Nullable Entry findNamed(Request request) {
     Entry entry = lastEntry;
     if (entry == null
         || !entry.key().is(database, request.array(), request.offset(1), request.length(1))
@@ -276,17 +298,14 @@ public final class Session {
     return entry;
   }
 
-  public Entry requireFilter(Request request, String otherwise) {
-    Entry entry = findFilter(request);
-    if (entry == null) {
-      throw new ErrorReply(otherwise);
-    }
-    return entry;
+  private void fail(int mark, Throwable failure) {
+    out.truncate(mark);
+    error(failure);
   }
 
-  private void fail(int mark, Throwable failure) {
+  /** Replies to a command that has failed. */
+  public void error(Throwable failure) {
     engine.counters.errors++;
-    out.truncate(mark);
     if (failure instanceof ErrorReply || failure instanceof WriteRefusedException) {
       out.error(failure.getMessage());
     } else if (failure instanceof OutOfMemoryError) {

@@ -138,13 +138,22 @@ public final class Transaction {
     }
   }
 
+  /** No write reserves more than this, apart from a new filter's image: items become hashes. */
+  private static long logBytes(Request request) {
+    long bytes = 64;
+    for (int i = 0; i < request.count(); i++) {
+      bytes += 20 + (i == 1 ? 2 : 1) * Math.min(request.length(i), Key.MAX_BYTES);
+    }
+    return bytes;
+  }
+
   /** So that a full disk refuses the whole transaction rather than its second half. */
   private void reserveLog(Session session) {
     long logBytes = 0;
     Set<Key> keys = new HashSet<>();
     for (Queued queued : queue) {
       if (queued.command.kind() == Command.Kind.WRITE) {
-        logBytes += Session.logBytes(queued.request);
+        logBytes += logBytes(queued.request);
         if (queued.request.count() > 1 && keys.add(new Key(0, queued.request.copy(1)))) {
           logBytes += IMAGE_BYTES;
         }

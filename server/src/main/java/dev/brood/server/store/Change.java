@@ -21,7 +21,9 @@ public enum Change {
   RENAME('R', true),
   DELETE('D', false),
   /** Empties the key's database. */
-  FLUSH('F', false);
+  FLUSH('F', false),
+  /** Detail: a reading of the {@link WindowClock}, which holds for the records after it. */
+  CLOCK('T', true);
 
   private static final Change[] ALL = values();
 

@@ -1,16 +1,13 @@
 package dev.brood.server.store;
 
-import dev.brood.CuckooFilter;
-
-/** A filter under its key. {@link Keyspace} makes every change to it. */
+/** A value under its key. {@link Keyspace} makes every change to it. */
 public final class Entry {
   public static final long NO_DEADLINE = Long.MAX_VALUE;
 
-  /** This object, its filter's wrapper, its key, and its nodes in the indexes. */
-  private static final int OVERHEAD = 384;
+  /** This object, its value, its key, and its nodes in the indexes. */
+  private static final int OVERHEAD = 240;
 
-  final PinnableFilter filter;
-  final Settings settings;
+  final Value value;
   Key key;
   long deadline = NO_DEADLINE;
   long removals;
@@ -22,10 +19,9 @@ public final class Entry {
   long lastCommit;
   long chargedBytes;
 
-  Entry(Key key, CuckooFilter filter, Settings settings) {
+  Entry(Key key, Value value) {
     this.key = key;
-    this.filter = new PinnableFilter(filter);
-    this.settings = settings;
+    this.value = value;
   }
 
   /** What an entry with a filter of this size counts against the memory limit. */
@@ -34,19 +30,15 @@ public final class Entry {
   }
 
   public long sizeInBytes() {
-    return sizeInBytes(key, filter.sizeInBytes());
+    return sizeInBytes(key, value.sizeInBytes());
   }
 
   public Key key() {
     return key;
   }
 
-  public PinnableFilter filter() {
-    return filter;
-  }
-
-  public Settings settings() {
-    return settings;
+  public Value value() {
+    return value;
   }
 
   /** When it expires, in milliseconds since 1970. */

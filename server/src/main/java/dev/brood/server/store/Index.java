@@ -31,12 +31,8 @@ final class Index {
     return byKey.get(key);
   }
 
-  /** Adds an entry in place of any other under its key. */
+  /** Adds an entry under a vacant key. */
   void put(Entry entry) {
-    Entry replaced = byKey.get(entry.key);
-    if (replaced != null) {
-      remove(replaced);
-    }
     entry.order = ++arrivals;
     entry.present = true;
     byKey.put(entry.key, entry);

@@ -12,6 +12,9 @@ public interface Journal {
         public void reserve(long bytes) {}
 
         @Override
+        public void reserveForDeletion(long bytes) {}
+
+        @Override
         public long record(Change change, Key key, long number) {
           return 0;
         }
@@ -34,6 +37,9 @@ public interface Journal {
    * @throws WriteRefusedException if there is no room
    */
   void reserve(long bytes);
+
+  /** As {@link #reserve}, but may use the room that is kept for getting out of a full disk. */
+  void reserveForDeletion(long bytes);
 
   /** Records a change that has been made, and returns the number of its commit. */
   long record(Change change, Key key, long number);

@@ -1,6 +1,5 @@
 package dev.brood.server.store;
 
-import dev.brood.CuckooFilter;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,8 +7,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All filters, and the only way to change them: each change is made, recorded in the journal and
- * shown to watchers. The caller has reserved the journal's room.
+ * All keys, and the only way to change them. Each change first reserves room in the journal, which
+ * may throw {@link WriteRefusedException}. It is then made, recorded and shown to watchers.
  *
  * <p>Reads and writes both note the commit that their outcome depends on, so that no reply tells of
  * a write that a crash could still undo. Reading a filter that nobody is writing waits for nothing.
@@ -20,10 +19,17 @@ import org.jspecify.annotations.Nullable;
 public final class Keyspace {
   private static final int EXPIRIES_PER_ROUND = 2_000;
   private static final int CATCH_UP_PER_ROUND = 20_000;
+  private static final int UPKEEP_PER_ROUND = 2_000;
+  private static final int RECORD_BYTES = 1 + Long.BYTES;
+  private static final Key NO_KEY = new Key(0, new byte[0]);
 
   private final Index index = new Index();
   private final Watches watches = new Watches();
-  private final Set<Entry> backlogged = new LinkedHashSet<>();
+  private final WindowClock clock = new WindowClock();
+
+  /** The entries that need upkeep, in the order of their turns. */
+  private final Set<Entry> upkeep = new LinkedHashSet<>();
+
   private Journal journal = Journal.NONE;
   private long now = Long.MIN_VALUE;
   private long lastCommitOfNames;
@@ -38,8 +44,14 @@ public final class Keyspace {
     return journal;
   }
 
-  public void setTime(long epochMillis) {
-    now = epochMillis;
+  /** Takes the wall clock's time since 1970, and that of a clock that never steps. */
+  public void setTime(long wallMillis, long monotonicMillis) {
+    now = wallMillis;
+    clock.set(wallMillis, monotonicMillis);
+  }
+
+  public WindowClock clock() {
+    return clock;
   }
 
   public long now() {
@@ -98,43 +110,77 @@ public final class Keyspace {
     return expiredKeys;
   }
 
-  /** Puts an empty filter under the key. Reserves the room for its image itself. */
+  /** Puts an empty filter under the key. */
   public Entry create(Key key, NewFilter made) {
-    journal.reserve((long) key.name().length + made.image.length);
-    Entry entry = new Entry(key, made.filter, made.settings);
-    index.put(entry);
+    reserve(key, made.image.length);
+    Entry entry = new Entry(key, made.value);
+    logTime(entry);
+    put(entry);
     renamed(entry, journal.record(Change.CREATE, key, made.image));
     return entry;
   }
 
-  /** Puts under the key a filter that was read from the spool with this number. */
-  public Entry load(Key key, CuckooFilter filter, long spool) {
-    Entry entry = new Entry(key, filter, Settings.loaded(filter.stats().fixedSize()));
-    index.put(entry);
+  /** Puts under the key a value that was read from the spool with this number. */
+  public Entry load(Key key, Value value, long spool) {
+    reserve(key, 0);
+    Entry entry = new Entry(key, value);
+    logTime(entry);
+    put(entry);
     renamed(entry, journal.record(Change.LOAD, key, spool));
     return entry;
   }
 
-  /** Puts back a filter from a snapshot. */
-  public void restore(
-      Key key, CuckooFilter filter, Settings settings, long deadline, long removals) {
-    Entry entry = new Entry(key, filter, settings);
+  /** Puts back a value from a snapshot. */
+  public void restore(Key key, Value value, long deadline, long removals) {
+    Entry entry = new Entry(key, value);
     entry.deadline = deadline;
     entry.removals = removals;
-    index.put(entry);
+    put(entry);
   }
 
-  /** Returns false if the filter is full. */
-  public boolean add(Entry entry, long hash) {
-    boolean stored = entry.filter.add(hash);
-    if (stored) {
-      changed(entry, journal.record(Change.ADD, entry.key, hash));
+  /** Makes room in the journal for so many adds or removes, however many calls make them. */
+  public void reserveItems(Entry entry, int count) {
+    // Each call asks again for room for the key and the clock, which the first has recorded.
+    reserve(entry.key, entry.key.name().length + 64 + (long) count * RECORD_BYTES);
+  }
+
+  /**
+   * Adds the items in order, and gives each its outcome.
+   *
+   * @param mayGrow whether the server has memory to spare
+   */
+  public void add(Entry entry, Items items, boolean onlyIfAbsent, boolean mayGrow) {
+    reserve(entry.key, (long) items.count * RECORD_BYTES);
+    logTime(entry);
+    Value value = entry.value;
+    items.fetch(value);
+    long commit = -1;
+    for (int i = 0; i < items.count; i++) {
+      long hash = items.hashes[i];
+      // An item that was absent may have been stored since, earlier in this block.
+      boolean skipped = onlyIfAbsent && (items.found[i] || value.contains(hash));
+      Outcome outcome = skipped ? Outcome.PRESENT : tryAdd(value, hash, mayGrow);
+      items.outcomes[i] = outcome;
+      if (outcome.isChange()) {
+        commit = journal.record(Change.ADD, entry.key, hash);
+      }
     }
-    return stored;
+    if (commit >= 0) {
+      changed(entry, commit);
+    }
   }
 
+  /** Makes an add that the log records. Returns false if the filter is full. */
+  boolean redoAdd(Entry entry, long hash) {
+    Outcome outcome = entry.value.add(hash);
+    index.recharge(entry);
+    return outcome.isChange();
+  }
+
+  /** Removes one copy of an item, and says whether there was one. */
   public boolean remove(Entry entry, long hash) {
-    boolean found = entry.filter.remove(hash);
+    reserve(entry.key, RECORD_BYTES);
+    boolean found = entry.value.remove(hash);
     if (found) {
       entry.removals++;
       changed(entry, journal.record(Change.REMOVE, entry.key, hash));
@@ -142,8 +188,9 @@ public final class Keyspace {
     return found;
   }
 
-  /** Notes that the entry's {@link PinnableFilter#trimmer} has run. */
+  /** Notes that {@link Value#compact} has ended. */
   public void compacted(Entry entry) {
+    reserve(entry.key, 0);
     entry.removals = 0;
     changed(entry, journal.record(Change.COMPACT, entry.key, 0));
   }
@@ -153,6 +200,7 @@ public final class Keyspace {
     if (deadline <= now) {
       delete(entry);
     } else {
+      reserve(entry.key, 0);
       index.setDeadline(entry, deadline);
       changed(entry, journal.record(Change.EXPIRE, entry.key, deadline));
     }
@@ -160,24 +208,27 @@ public final class Keyspace {
 
   public void rename(Entry entry, Key target) {
     Key source = entry.key;
+    reserve(source, target.name().length);
     index.remove(entry);
     watches.changed(source);
     entry.key = target;
-    index.put(entry);
+    put(entry);
     renamed(entry, journal.record(Change.RENAME, source, target.encode()));
   }
 
   public void delete(Entry entry) {
-    index.remove(entry);
+    journal.reserveForDeletion(entry.key.name().length);
+    drop(entry);
     renamed(entry, journal.record(Change.DELETE, entry.key, 0));
   }
 
   public void flush(int database) {
     List<Entry> entries = List.copyOf(scan(database, 0));
     if (!entries.isEmpty()) {
+      journal.reserveForDeletion(0);
       long commit = journal.record(Change.FLUSH, new Key(database, new byte[0]), 0);
       for (Entry entry : entries) {
-        index.remove(entry);
+        drop(entry);
         renamed(entry, commit);
       }
     }
@@ -196,7 +247,7 @@ public final class Keyspace {
     return changed;
   }
 
-  /** A short round of upkeep: drops expired entries and works off backlogs. */
+  /** A short round of upkeep: drops expired keys, works off backlogs and lets windows forget. */
   public void maintain() {
     for (int i = 0; i < EXPIRIES_PER_ROUND; i++) {
       Entry next = index.nextToExpire();
@@ -205,23 +256,89 @@ public final class Keyspace {
       }
       expire(next);
     }
-    backlogged.removeIf(entry -> !entry.present || !entry.filter.hasBacklog());
-    for (Entry entry : backlogged) {
-      entry.filter.catchUp(1 + CATCH_UP_PER_ROUND / backlogged.size());
-      index.recharge(entry);
+    int writes = CATCH_UP_PER_ROUND;
+    for (Entry entry : upkeep.stream().limit(UPKEEP_PER_ROUND).toList()) {
+      boolean catchesUp = entry.value.hasBacklog();
+      maintain(entry, writes);
+      // The shares halve, so that many backlogs together take no longer than two.
+      writes = catchesUp ? writes / 2 + 1 : writes;
+    }
+    if (clock.hasUnloggedStep() && hasRoomFor(NO_KEY)) {
+      clock.logTo(journal, NO_KEY);
     }
     observedCommit = 0;
   }
 
+  private void maintain(Entry entry, int writes) {
+    try {
+      entry.value.maintain(writes);
+    } catch (OutOfMemoryError e) {
+      // The value is whole, and its next turn tries again.
+    }
+    index.recharge(entry);
+    upkeep.remove(entry);
+    noteUpkeep(entry);
+  }
+
   private void expire(Entry entry) {
     expiredKeys++;
-    try {
-      journal.reserve(entry.key.name().length);
+    if (hasRoomFor(entry.key)) {
       delete(entry);
-    } catch (WriteRefusedException e) {
+    } else {
       // The log has its deadline; the record only guards against a clock that is set back.
-      index.remove(entry);
+      drop(entry);
       watches.changed(entry.key);
+    }
+  }
+
+  private static Outcome tryAdd(Value value, long hash, boolean mayGrow) {
+    try {
+      Outcome refusal = value.refusal(hash, mayGrow);
+      return refusal != null ? refusal : value.add(hash);
+    } catch (OutOfMemoryError e) {
+      // The filter is whole, and the items before this one are stored and must be reported.
+      return Outcome.NO_MEMORY;
+    }
+  }
+
+  private void put(Entry entry) {
+    Entry replaced = index.get(entry.key);
+    if (replaced != null) {
+      drop(replaced);
+    }
+    index.put(entry);
+    noteUpkeep(entry);
+  }
+
+  private void drop(Entry entry) {
+    index.remove(entry);
+    upkeep.remove(entry);
+  }
+
+  private void noteUpkeep(Entry entry) {
+    if (entry.present && entry.value.needsUpkeep()) {
+      upkeep.add(entry);
+    }
+  }
+
+  /** The journal itself allows for the heads of a few records. */
+  private void reserve(Key key, long bytes) {
+    journal.reserve(key.name().length + bytes);
+  }
+
+  private boolean hasRoomFor(Key key) {
+    try {
+      reserve(key, 0);
+      return true;
+    } catch (WriteRefusedException e) {
+      return false;
+    }
+  }
+
+  /** Replay must make each change to a window at the time when it was first made. */
+  private void logTime(Entry entry) {
+    if (entry.value.window().isPresent()) {
+      clock.logTo(journal, entry.key);
     }
   }
 
@@ -236,9 +353,7 @@ public final class Keyspace {
     observe(commit);
     index.recharge(entry);
     watches.changed(entry.key);
-    if (entry.filter.hasBacklog()) {
-      backlogged.add(entry);
-    }
+    noteUpkeep(entry);
   }
 
   private void observe(long commit) {

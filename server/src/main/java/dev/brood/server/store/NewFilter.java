@@ -1,6 +1,5 @@
 package dev.brood.server.store;
 
-import dev.brood.CuckooFilter;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -13,34 +12,41 @@ import java.io.UncheckedIOException;
  * release that sizes filters differently.
  */
 public final class NewFilter {
-  final CuckooFilter filter;
-  final Settings settings;
+  final Value value;
   final byte[] image;
 
-  private NewFilter(CuckooFilter filter, Settings settings, byte[] image) {
-    this.filter = filter;
-    this.settings = settings;
+  private NewFilter(Value value, byte[] image) {
+    this.value = value;
     this.image = image;
   }
 
-  /** Takes time in proportion to the filter's size; any thread may call it. */
-  public static NewFilter of(CuckooFilter filter, Settings settings) {
+  static NewFilter of(Value value) {
     ZeroRuns.Writer image = new ZeroRuns.Writer();
-    try (DataOutputStream out = new DataOutputStream(image)) {
-      settings.write(out);
-      filter.writeTo(out);
+    try (DataOutputStream out = new DataOutputStream(image);
+        Pin pin = value.pin()) {
+      value.settings().write(out);
+      pin.writeTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new NewFilter(filter, settings, image.finish());
+    return new NewFilter(value, image.finish());
   }
 
-  static NewFilter decode(byte[] image) throws IOException {
+  static NewFilter decode(byte[] image, WindowClock clock) throws IOException {
     try (DataInputStream in = new DataInputStream(new ZeroRuns.Reader(image))) {
-      Settings settings = Settings.read(in);
-      return new NewFilter(CuckooFilter.readFrom(in), settings, image);
+      return new NewFilter(Value.read(in, Settings.read(in), clock), image);
     } catch (EOFException e) {
       throw new IOException("a new filter's image is cut short", e);
     }
+  }
+
+  /** Another like this unused cuckoo filter. It shares the seed, which is most of a small one. */
+  public NewFilter twin() {
+    return new NewFilter(
+        new CuckooValue(((CuckooValue) value).filter().emptyCopy(), value.settings()), image);
+  }
+
+  public long sizeInBytes() {
+    return value.sizeInBytes();
   }
 }

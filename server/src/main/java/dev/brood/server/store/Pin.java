@@ -1,6 +1,6 @@
 package dev.brood.server.store;
 
-import dev.brood.CuckooFilter;
+import dev.brood.io.AtomicFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -9,25 +9,25 @@ import org.jspecify.annotations.Nullable;
 /** A filter as it was at one moment, for one other thread to write out and then close. */
 public final class Pin implements AutoCloseable {
   private final AtomicInteger pins;
-  private @Nullable CuckooFilter filter;
+  private AtomicFile.@Nullable Content file;
 
-  Pin(CuckooFilter filter, AtomicInteger pins) {
-    this.filter = filter;
+  Pin(AtomicFile.Content file, AtomicInteger pins) {
+    this.file = file;
     this.pins = pins;
     pins.incrementAndGet();
   }
 
   public void writeTo(OutputStream out) throws IOException {
-    if (filter == null) {
+    if (file == null) {
       throw new IllegalStateException("the pin is closed");
     }
-    filter.writeTo(out);
+    file.writeTo(out);
   }
 
   @Override
   public void close() {
-    if (filter != null) {
-      filter = null;
+    if (file != null) {
+      file = null;
       pins.decrementAndGet();
     }
   }

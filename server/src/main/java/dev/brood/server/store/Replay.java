@@ -1,6 +1,5 @@
 package dev.brood.server.store;
 
-import dev.brood.CuckooFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ public final class Replay {
   /** Finds the filters that were loaded. */
   @FunctionalInterface
   public interface Spools {
-    CuckooFilter read(long number) throws IOException;
+    Value read(long number) throws IOException;
   }
 
   public Replay(Keyspace keyspace, Spools spools) {
@@ -43,7 +42,8 @@ public final class Replay {
   private void apply(Change change, byte[] detail) throws IOException {
     switch (change) {
       case KEY -> key = Key.decode(detail);
-      case CREATE -> keyspace.create(key(), NewFilter.decode(detail));
+      case CREATE -> keyspace.create(key(), NewFilter.decode(detail, keyspace.clock()));
+      case CLOCK -> keyspace.clock().restore(detail);
       case RENAME -> keyspace.rename(entry(), Key.decode(detail));
       default -> throw new AssertionError(change);
     }
@@ -54,7 +54,8 @@ public final class Replay {
       case LOAD -> keyspace.load(key(), spools.read(number), number);
       case ADD ->
           require(
-              keyspace.add(entry(), number), "a filter has no room for an item that it once took");
+              keyspace.redoAdd(entry(), number),
+              "a filter has no room for an item that it once took");
       case REMOVE -> keyspace.remove(entry(), number);
       case COMPACT -> compact(entry());
       case EXPIRE -> keyspace.setDeadline(entry(), number);
@@ -65,7 +66,7 @@ public final class Replay {
   }
 
   private void compact(Entry entry) {
-    entry.filter.trimmer().run();
+    entry.value.compact().ifPresent(Runnable::run);
     keyspace.compacted(entry);
   }
 

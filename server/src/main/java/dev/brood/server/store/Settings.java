@@ -4,10 +4,17 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** How a filter came to be, and the RedisBloom options that are only reported back. */
-public record Settings(Origin origin, int bucketSize, int maxIterations, int expansion) {
+/** A key's type, how its filter came to be, and the RedisBloom options that are reported back. */
+public record Settings(Type type, Origin origin, int bucketSize, int maxIterations, int expansion) {
+  /** The capacity that a CF key reports if it was given none. */
   public static final int DEFAULT_CAPACITY = 1024;
-  public static final Settings AUTOMATIC = new Settings(Origin.AUTOMATIC, 2, 20, 1);
+
+  /** Those of a filter that CF.ADD makes. */
+  public static final Settings AUTOMATIC = new Settings(Type.CUCKOO, Origin.AUTOMATIC, 2, 20, 1);
+
+  /** Those of a filter that BF.ADD makes. */
+  public static final Settings AUTOMATIC_BLOOM =
+      new Settings(Type.BLOOM, Origin.AUTOMATIC, 2, 20, 2);
 
   /** The command that made a filter. */
   public enum Origin {
@@ -20,26 +27,37 @@ public record Settings(Origin origin, int bucketSize, int maxIterations, int exp
     Origin(char code) {
       this.code = code;
     }
+
+    private int code(Type type) {
+      return type == Type.BLOOM ? Character.toLowerCase(code) : code;
+    }
   }
 
-  static Settings loaded(boolean fixedSize) {
-    return new Settings(
-        Origin.LOADED, AUTOMATIC.bucketSize, AUTOMATIC.maxIterations, fixedSize ? 0 : 1);
+  public static Settings automatic(Type type) {
+    return type == Type.BLOOM ? AUTOMATIC_BLOOM : AUTOMATIC;
   }
 
   public static Settings read(DataInput in) throws IOException {
     int code = in.readUnsignedByte();
     int bucketSize = in.readUnsignedByte();
+    Type type = Character.isLowerCase(code) ? Type.BLOOM : Type.CUCKOO;
     for (Origin origin : Origin.values()) {
-      if (origin.code == code && bucketSize > 0) {
-        return new Settings(origin, bucketSize, in.readUnsignedShort(), in.readUnsignedShort());
+      if (origin.code(type) == code && bucketSize > 0) {
+        Settings read =
+            new Settings(type, origin, bucketSize, in.readUnsignedShort(), in.readUnsignedShort());
+        // Many small filters should not each hold a copy.
+        return read.equals(automatic(type)) ? automatic(type) : read;
       }
     }
     throw new IOException("a filter's settings are invalid");
   }
 
+  public Settings with(Origin otherOrigin, int otherExpansion) {
+    return new Settings(type, otherOrigin, bucketSize, maxIterations, otherExpansion);
+  }
+
   public void write(DataOutput out) throws IOException {
-    out.writeByte(origin.code);
+    out.writeByte(origin.code(type));
     out.writeByte(bucketSize);
     out.writeShort(maxIterations);
     out.writeShort(expansion);

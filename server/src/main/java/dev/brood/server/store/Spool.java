@@ -5,19 +5,19 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.brood.CuckooFilter;
 import dev.brood.io.AtomicFile;
-import java.io.BufferedInputStream;
+import dev.brood.io.AtomicFile.Access;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Set;
 
 /**
  * A filter file on its way in or out, kept on disk so that a transfer takes no second copy in
@@ -40,10 +40,11 @@ public final class Spool {
     this.directory = directory;
     this.durable = durable;
     Path file = path(directory, number);
-    channel =
+    Set<OpenOption> options =
         durable
-            ? FileChannel.open(file, CREATE_NEW, READ, WRITE)
-            : FileChannel.open(file, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+            ? Set.of(CREATE_NEW, READ, WRITE)
+            : Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+    channel = FileChannel.open(file, options, Access.OWNER_ONLY.attributesFor(file));
   }
 
   public static Path path(Path directory, long number) {
@@ -68,15 +69,8 @@ public final class Spool {
     return Channels.newInputStream(channel.position(offset)).readNBytes(length);
   }
 
-  /** Reads the filter, checking all of it. */
-  public CuckooFilter readFilter() throws IOException {
-    InputStream in =
-        new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER_BYTES);
-    CuckooFilter filter = CuckooFilter.readFrom(in);
-    if (in.read() >= 0) {
-      throw new IOException("there are bytes after the filter's end");
-    }
-    return filter;
+  public Value readValue(WindowClock clock) throws IOException {
+    return Dump.read(Channels.newInputStream(channel.position(0)), clock);
   }
 
   /** Must come before the log refers to this. */

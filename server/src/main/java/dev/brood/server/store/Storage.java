@@ -2,6 +2,7 @@ package dev.brood.server.store;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ public interface Storage {
 
         @Override
         public Status status() {
-          return new Status("no", 0, 0, 0, 0, false, false);
+          Instant started = ProcessHandle.current().info().startInstant().orElse(Instant.EPOCH);
+          return new Status("no", 0, 0, 0, started.getEpochSecond(), false, false);
         }
 
         @Override
@@ -42,7 +44,8 @@ public interface Storage {
    *
    * @param fsync "always", "everysec" or, without persistence, "no"
    * @param logBytes what a restart would replay
-   * @param lastSnapshot when the last snapshot since the start ended, in seconds since 1970
+   * @param lastSnapshot when the snapshot was written or, if there is none, when the server
+   *     started, in seconds since 1970
    */
   record Status(
       String fsync,

@@ -3,11 +3,11 @@ package dev.brood.server.disk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.brood.CuckooFilter;
+import dev.brood.server.store.Blueprint;
 import dev.brood.server.store.Entry;
+import dev.brood.server.store.Items;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
-import dev.brood.server.store.NewFilter;
 import dev.brood.server.store.Settings;
 import dev.brood.server.store.WriteRefusedException;
 import dev.brood.server.testing.GoldenDirectory;
@@ -23,6 +23,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The test's thread plays the event loop, so it decides what happens between any two steps. */
 @Timeout(120)
@@ -57,7 +59,7 @@ class DiskStorageTest implements CommitListener {
     Entry entry = create(KEY);
     settle();
     hasReaders = false;
-    keyspace.add(entry, 1);
+    add(entry, 1);
     long commit = keyspace.takeObservedCommit();
 
     loop.remove().run();
@@ -74,8 +76,8 @@ class DiskStorageTest implements CommitListener {
     create(QUIET);
     Entry entry = create(KEY);
     settle();
-    keyspace.add(entry, 1);
-    keyspace.add(entry, 2);
+    add(entry, 1);
+    add(entry, 2);
     long commit = keyspace.takeObservedCommit();
     loop.take().run();
     assertThat(keyspace.journal().acknowledged()).as("written, not synced").isLessThan(commit);
@@ -95,7 +97,7 @@ class DiskStorageTest implements CommitListener {
     open();
     Entry entry = create(KEY);
     settle();
-    keyspace.add(entry, 1);
+    add(entry, 1);
     // An interrupt closes the channel under the write.
     Runnable commit = loop.take();
     Thread.currentThread().interrupt();
@@ -109,9 +111,9 @@ class DiskStorageTest implements CommitListener {
     while (storage.problem() != null) {
       loop.take().run();
     }
-    keyspace.add(entry, 2);
+    add(entry, 2);
     reopen();
-    assertThat(keyspace.find(KEY).filter().size()).isEqualTo(2);
+    assertThat(keyspace.find(KEY).value().size()).isEqualTo(2);
     storage.close();
   }
 
@@ -122,11 +124,11 @@ class DiskStorageTest implements CommitListener {
     long adds = 0;
     for (int round = 0; round < 5; round++) {
       for (CompletableFuture<Void> done = storage.snapshot(); !done.isDone(); loop.take().run()) {
-        keyspace.add(entry, ++adds * 0x9E3779B97F4A7C15L);
+        add(entry, ++adds * 0x9E3779B97F4A7C15L);
       }
     }
     reopen();
-    assertThat(keyspace.find(KEY).filter().size()).isEqualTo(adds);
+    assertThat(keyspace.find(KEY).value().size()).isEqualTo(adds);
     storage.close();
   }
 
@@ -141,7 +143,7 @@ class DiskStorageTest implements CommitListener {
     Path log = directory.resolve("log-1");
     int synced = (int) storage.status().logBytes();
     for (int frame = 0; frame < 3; frame++) {
-      keyspace.add(entry, frame);
+      add(entry, frame);
       loop.take().run();
     }
     byte[] afterPowerCut = Files.readAllBytes(log);
@@ -150,7 +152,7 @@ class DiskStorageTest implements CommitListener {
     storage.close();
     Files.write(log, afterPowerCut);
     open();
-    assertThat(keyspace.find(KEY).filter().size()).isZero();
+    assertThat(keyspace.find(KEY).value().size()).isZero();
     storage.close();
   }
 
@@ -161,8 +163,8 @@ class DiskStorageTest implements CommitListener {
     settle();
     int start = (int) storage.status().logBytes();
     for (int commit = 0; commit < 2; commit++) {
-      keyspace.add(entry, 1);
-      keyspace.add(entry, 2);
+      add(entry, 1);
+      add(entry, 2);
       settle();
     }
     storage.close();
@@ -171,15 +173,16 @@ class DiskStorageTest implements CommitListener {
     for (int length = start; length <= whole.length; length++) {
       Files.write(directory.resolve("log-1"), Arrays.copyOf(whole, length));
       open();
-      sizes.add(keyspace.find(KEY).filter().size());
+      sizes.add(keyspace.find(KEY).value().size());
       storage.close();
     }
     assertThat(sizes).isSorted().containsOnly(0L, 2L, 4L);
   }
 
-  @Test
-  void anyChangedByteOfAcknowledgedDataStopsStartUpAndNamesTheFile() throws IOException {
-    GoldenDirectory.copyTo(directory);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void anyChangedByteOfAcknowledgedDataStopsStartUpAndNamesTheFile(int version) throws IOException {
+    GoldenDirectory.copyTo(directory, version);
     for (String name : directory.toFile().list()) {
       Path file = directory.resolve(name);
       byte[] whole = Files.readAllBytes(file);
@@ -211,7 +214,13 @@ class DiskStorageTest implements CommitListener {
 
   private Entry create(Key key) {
     return keyspace.create(
-        key, NewFilter.of(CuckooFilter.create(10_000, 0.001), Settings.AUTOMATIC));
+        key, new Blueprint(Settings.AUTOMATIC, 0.001, 10_000, 0).build(keyspace.clock()));
+  }
+
+  private void add(Entry entry, long hash) {
+    Items items = new Items();
+    items.append(hash);
+    keyspace.add(entry, items, false, true);
   }
 
   private void settle() throws InterruptedException {

@@ -21,7 +21,8 @@ class CorpusTest {
             inputs("fuzz/Request", RequestFuzzer::fuzzerTestOneInput),
             inputs("fuzz/Command", CommandFuzzer::fuzzerTestOneInput),
             inputs("fuzz/File", FileFuzzer::fuzzerTestOneInput),
-            inputs("data-v1", LogFuzzer::fuzzerTestOneInput))
+            inputs("data-v1", LogFuzzer::fuzzerTestOneInput),
+            inputs("data-v2", LogFuzzer::fuzzerTestOneInput))
         .flatMap(tests -> tests);
   }
 

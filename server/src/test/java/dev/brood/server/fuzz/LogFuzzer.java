@@ -32,7 +32,7 @@ public final class LogFuzzer {
   private static void start(String name, byte[] bytes) throws IOException {
     Path directory = Files.createTempDirectory("brood-fuzz");
     try {
-      GoldenDirectory.copyTo(directory);
+      GoldenDirectory.copyTo(directory, bytes.length > 11 && bytes[11] == 1 ? 1 : 2);
       Files.write(directory.resolve(name), bytes);
       int filters;
       try {

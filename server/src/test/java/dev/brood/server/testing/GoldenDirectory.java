@@ -5,20 +5,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A data directory in the first format version, with every kind of file and record. */
+/** Data directories of each format version, with every kind of file and record. */
 public final class GoldenDirectory {
-  public static final Path PATH = Path.of("src/test/resources/data-v1");
-
   private GoldenDirectory() {}
 
-  public static void copyTo(Path directory) throws IOException {
-    for (String name : PATH.toFile().list()) {
-      Files.copy(PATH.resolve(name), directory.resolve(name));
+  public static void copyTo(Path directory, int version) throws IOException {
+    Path golden = Path.of("src/test/resources/data-v" + version);
+    for (String name : golden.toFile().list()) {
+      Files.copy(golden.resolve(name), directory.resolve(name));
     }
   }
 
-  /** The commands that made it. */
+  /** The commands that made them; version 1 lacks the keys of database 7. */
   public static void fill(Wire wire, Path directory) throws IOException {
+    addVersionTwoKeys(wire, "saved");
     wire.ask("CF.RESERVE first 100 BUCKETSIZE 4 MAXITERATIONS 50 EXPANSION 2");
     wire.ones("CF.INSERT first ITEMS", 0, 100);
     run(wire, "CF.DEL first 0", "PEXPIREAT first 9000000000000", "CF.ADD deleted a", "SAVE");
@@ -35,6 +35,7 @@ public final class GoldenDirectory {
     Files.delete(snapshot);
     Files.move(aside, snapshot);
 
+    addVersionTwoKeys(wire, "logged");
     run(wire, "CF.RESERVE fixed 4 EXPANSION 0 ERROR 1e-9", "CF.INSERT fixed ITEMS a b c d e");
     run(
         wire,
@@ -49,6 +50,14 @@ public final class GoldenDirectory {
         "SELECT 5",
         "CF.ADD flushed a",
         "FLUSHDB");
+  }
+
+  private static void addVersionTwoKeys(Wire wire, String prefix) throws IOException {
+    run(wire, "SELECT 7", "BF.INSERT " + prefix + ":bloom ERROR 1e-9 EXPANSION 3 ITEMS a b a");
+    run(wire, "BF.RESERVE " + prefix + ":window 1e-9 10 WINDOW 2000000000");
+    run(wire, "BF.MADD " + prefix + ":window a b a");
+    wire.call("RESTORE", prefix + ":restored", 0, wire.call("DUMP", prefix + ":window"));
+    run(wire, "SELECT 0");
   }
 
   private static void run(Wire wire, String... commands) throws IOException {

@@ -1,154 +1,134 @@
 package dev.brood.server.command.filter;
 
-import dev.brood.CuckooFilter;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Engine;
 import dev.brood.server.session.Errors;
 import dev.brood.server.session.Session;
+import dev.brood.server.store.Blueprint;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.NewFilter;
 import dev.brood.server.store.Settings;
+import dev.brood.server.store.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.Locale;
 
-/** Makes empty filters: CF.RESERVE, and an add to a missing key. */
+/** Makes empty filters, for the RESERVE commands and for an add to a missing key. */
 final class Creation {
+  static final long MAX_CAPACITY = 1 << 30;
+  static final int MAX_EXPANSION = 32_768;
 
-  private static final long MAX_CAPACITY = 1 << 30;
+  private static final long MAX_WINDOW_SECONDS = Integer.MAX_VALUE;
 
   private Creation() {}
 
-  static void reserve(Session session, Request request) throws IOException {
-    if (request.count() % 2 == 0) {
-      throw ErrorReply.arity("cf.reserve");
+  static void reserve(Session session, Request request, Blueprint blueprint) throws IOException {
+    if (blueprint.windowSeconds() > 0 && blueprint.settings().expansion() == 0) {
+      throw new ErrorReply("ERR a filter with a WINDOW must be able to grow");
     }
-    long capacity = request.integer(2, "Bad capacity");
-    Settings usual = Settings.AUTOMATIC;
-    int maxIterations = option(request, "maxiterations", 1, 65_535, usual.maxIterations());
-    int bucketSize = option(request, "bucketsize", 1, 255, usual.bucketSize());
-    int expansion = option(request, "expansion", 0, 32_768, usual.expansion());
-    CuckooFilter.Builder builder = builderAtRate(request, session.engine.policy.rate());
-    requireCapacity(capacity, bucketSize, "2 * BUCKETSIZE");
-    builder.expectedKeys(capacity);
-    if (expansion == 0) {
-      builder.fixedSize();
-    }
-    Settings settings =
-        new Settings(
-            Settings.Origin.RESERVED, bucketSize, maxIterations, (int) powerOfTwo(expansion));
+    long filterBytes = sizeOf(blueprint);
     Key key = session.key(request, 1);
-    requireVacant(session, key);
-    long bytes = requireMemory(session, key, builder);
+    Type type = blueprint.settings().type();
+    requireVacant(session, key, type);
+    long bytes = requireMemory(session, key, filterBytes);
     session.engine.promisedBytes += bytes;
     session.offload(
         bytes,
-        () -> build(builder, settings),
+        () -> build(session, blueprint),
         made -> {
-          requireVacant(session, key);
+          requireVacant(session, key, type);
           session.keyspace.create(key, made);
           session.out.ok();
         },
         () -> session.engine.promisedBytes -= bytes);
   }
 
-  /**
-   * With a capacity of 0 the filter has no estimate, which suits any size better than 1024 does.
-   */
-  static Entry createForAdd(Session session, Request request, long capacity) {
-    if (!session.engine.policy.autoCreate()) {
+  /** What an add makes if it has no options. It starts small, which suits any number of items. */
+  static Blueprint defaultBlueprint(Engine engine, Type type) {
+    double rate = type == Type.BLOOM ? BloomOptions.DEFAULT_RATE : engine.policy.rate();
+    return new Blueprint(Settings.automatic(type), rate, 0, 0);
+  }
+
+  static Entry createDefault(Session session, Request request, Type type) {
+    return createForAdd(session, request, defaultBlueprint(session.engine, type));
+  }
+
+  static Entry createForAdd(Session session, Request request, Blueprint blueprint) {
+    Engine engine = session.engine;
+    if (!engine.policy.autoCreate()) {
       throw new ErrorReply(Errors.NOT_FOUND);
     }
-    CuckooFilter.Builder builder =
-        CuckooFilter.builder().falsePositiveRate(session.engine.policy.rate());
-    if (capacity > 0) {
-      builder.expectedKeys(capacity);
-    }
+    // The memory that the waiting adds take must be counted first.
+    session.endBatch();
     Key key = session.key(request, 1);
-    requireMemory(session, key, builder);
-    Entry entry = session.keyspace.create(key, build(builder, Settings.AUTOMATIC));
-    session.engine.counters.autoCreatedFilters++;
+    Type type = blueprint.settings().type();
+    NewFilter made;
+    if (blueprint.equals(defaultBlueprint(engine, type))) {
+      made = engine.prototypes.computeIfAbsent(type, none -> build(session, blueprint)).twin();
+      requireMemory(session, key, made.sizeInBytes());
+    } else {
+      requireMemory(session, key, sizeOf(blueprint));
+      made = build(session, blueprint);
+    }
+    Entry entry = session.keyspace.create(key, made);
+    engine.counters.autoCreatedFilters++;
     return entry;
   }
 
-  static long insertCapacity(Request request, int index) {
-    long capacity = request.integer(index, "Bad capacity");
-    requireCapacity(capacity, Settings.AUTOMATIC.bucketSize(), "cf-bucket-size * 2");
-    return capacity;
-  }
-
-  /** The next power of two; 0 stays 0. */
-  static long powerOfTwo(long value) {
-    return value <= 1 ? value : Long.highestOneBit(value - 1) << 1;
-  }
-
-  private static void requireCapacity(long capacity, int bucketSize, String least) {
-    if (capacity < 2L * bucketSize || capacity > MAX_CAPACITY) {
-      throw new ErrorReply("Capacity must be in the range [" + least + ", " + MAX_CAPACITY + "]");
+  /** A decimal number, such as {@code .01} or {@code 1E-3}; anything else is this error. */
+  static double rate(Request request, int index, String error) {
+    try {
+      return new BigDecimal(request.text(index)).doubleValue();
+    } catch (NumberFormatException e) {
+      throw new ErrorReply(error);
     }
   }
 
-  private static void requireVacant(Session session, Key key) {
-    if (session.keyspace.find(key) != null) {
-      throw new ErrorReply(Errors.EXISTS);
+  static long windowSeconds(Request request, int index) {
+    String error = "ERR WINDOW must be a whole number of seconds, from 1 to " + MAX_WINDOW_SECONDS;
+    long seconds = index < request.count() ? request.integer(index, error) : 0;
+    if (seconds < 1 || seconds > MAX_WINDOW_SECONDS) {
+      throw new ErrorReply(error);
+    }
+    return seconds;
+  }
+
+  static ErrorReply unknownOption(Request request, int index) {
+    return new ErrorReply("ERR unknown option '" + request.text(index) + "'");
+  }
+
+  private static void requireVacant(Session session, Key key, Type type) {
+    Entry entry = session.keyspace.find(key);
+    if (entry != null) {
+      throw new ErrorReply(entry.value().type() == type ? Errors.EXISTS : Errors.WRONG_TYPE);
     }
     session.engine.requireNoUpload(key);
   }
 
-  private static long requireMemory(Session session, Key key, CuckooFilter.Builder builder) {
-    long bytes;
+  private static long sizeOf(Blueprint blueprint) {
     try {
-      bytes = Entry.sizeInBytes(key, builder.sizeInBytes());
+      return blueprint.sizeInBytes();
     } catch (IllegalArgumentException e) {
       throw new ErrorReply("ERR " + e.getMessage());
     }
+  }
+
+  private static long requireMemory(Session session, Key key, long filterBytes) {
+    long bytes = Entry.sizeInBytes(key, filterBytes);
     if (!session.engine.hasMemoryFor(bytes)) {
       throw new ErrorReply(Errors.NO_MEMORY_TO_CREATE);
     }
     return bytes;
   }
 
-  private static NewFilter build(CuckooFilter.Builder builder, Settings settings) {
+  private static NewFilter build(Session session, Blueprint blueprint) {
     try {
-      return NewFilter.of(builder.build(), settings);
+      return blueprint.build(session.keyspace.clock());
+    } catch (IllegalArgumentException e) {
+      throw new ErrorReply("ERR " + e.getMessage());
     } catch (OutOfMemoryError e) {
       throw new ErrorReply(Errors.NO_MEMORY_TO_CREATE);
     }
-  }
-
-  private static CuckooFilter.Builder builderAtRate(Request request, double usual) {
-    int at = valueOf(request, "error");
-    try {
-      double rate = at < 0 ? usual : new BigDecimal(request.text(at)).doubleValue();
-      return CuckooFilter.builder().falsePositiveRate(rate);
-    } catch (NumberFormatException e) {
-      throw new ErrorReply("Couldn't parse ERROR");
-    } catch (IllegalArgumentException e) {
-      throw new ErrorReply("ERROR: " + e.getMessage());
-    }
-  }
-
-  private static int option(Request request, String name, int least, int most, int usual) {
-    int at = valueOf(request, name);
-    if (at < 0) {
-      return usual;
-    }
-    String shown = name.toUpperCase(Locale.ROOT);
-    long value = request.integer(at, "Couldn't parse " + shown);
-    if (value < least || value > most) {
-      throw new ErrorReply(shown + ": value must be in the range [" + least + ", " + most + "]");
-    }
-    return (int) value;
-  }
-
-  /** Where the first option of this name has its value, or -1. */
-  private static int valueOf(Request request, String name) {
-    for (int at = 3; at < request.count(); at += 2) {
-      if (request.is(at, name)) {
-        return at + 1;
-      }
-    }
-    return -1;
   }
 }

@@ -6,6 +6,7 @@ import static dev.brood.server.session.Command.Kind.WRITE;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import dev.brood.server.session.CommandTable;
+import dev.brood.server.session.Errors;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Subcommands;
 import dev.brood.server.store.Entry;
@@ -15,8 +16,6 @@ import java.util.List;
 
 /** Redis's commands on keys, for a keyspace that holds only filters. */
 public final class KeyCommands {
-  private static final String TYPE = "MBbloomCF";
-
   private KeyCommands() {}
 
   public static void register(CommandTable table) {
@@ -48,8 +47,14 @@ public final class KeyCommands {
   }
 
   static void delete(Session session, Request request) {
+    List<Key> keys = session.allKeys(request);
+    // So that a full disk refuses the whole command rather than its second half.
+    session
+        .keyspace
+        .journal()
+        .reserveForDeletion(keys.stream().mapToLong(key -> 20 + key.name().length).sum());
     int deleted = 0;
-    for (Key key : session.allKeys(request)) {
+    for (Key key : keys) {
       session.engine.uploads.drop(key);
       Entry entry = session.keyspace.find(key);
       if (entry != null) {
@@ -68,7 +73,8 @@ public final class KeyCommands {
   }
 
   static void type(Session session, Request request) {
-    session.out.status(session.find(request, 1) == null ? "none" : TYPE);
+    Entry entry = session.find(request, 1);
+    session.out.status(entry == null ? "none" : entry.value().type().redisName);
   }
 
   static void rename(Session session, Request request, boolean onlyIfVacant) {
@@ -80,8 +86,8 @@ public final class KeyCommands {
     Entry replaced = session.keyspace.find(target);
     boolean moves = onlyIfVacant ? replaced == null : replaced != entry;
     if (moves) {
-      session.engine.uploads.drop(target);
       session.keyspace.rename(entry, target);
+      session.engine.uploads.drop(target);
     }
     if (onlyIfVacant) {
       session.out.bit(moves);
@@ -95,7 +101,7 @@ public final class KeyCommands {
         || (request.count() == 2 && !request.is(1, "sync") && !request.is(1, "async"))) {
       throw ErrorReply.syntax();
     }
-    session.keyspace.journal().reserve(20L * Key.DATABASES);
+    session.keyspace.journal().reserveForDeletion(20L * Key.DATABASES);
     for (int database = 0; database < Key.DATABASES; database++) {
       if (everyDatabase || database == session.database) {
         int emptied = database;
@@ -108,7 +114,7 @@ public final class KeyCommands {
 
   static void keys(Session session, Request request) {
     List<byte[]> names = new ArrayList<>();
-    collect(session, 0, Long.MAX_VALUE, new Glob(request.copy(1)), names);
+    collect(session, 0, Long.MAX_VALUE, new Glob(request.copy(1)), "", names);
     replyWith(session, names);
   }
 
@@ -119,12 +125,12 @@ public final class KeyCommands {
     }
     Glob pattern = Glob.ANY;
     long count = 10;
-    boolean wantsFilters = true;
+    String type = "";
     for (int at = 2; at < request.count(); at += 2) {
       switch (at + 1 < request.count() ? request.word(at) : "") {
         case "match" -> pattern = new Glob(request.copy(at + 1));
         case "count" -> count = request.integer(at + 1);
-        case "type" -> wantsFilters = request.text(at + 1).equalsIgnoreCase(TYPE);
+        case "type" -> type = request.text(at + 1);
         default -> throw ErrorReply.syntax();
       }
       if (count < 1) {
@@ -132,7 +138,7 @@ public final class KeyCommands {
       }
     }
     List<byte[]> names = new ArrayList<>();
-    long next = wantsFilters ? collect(session, cursor, count, pattern, names) : 0;
+    long next = collect(session, cursor, count, pattern, type, names);
     session.out.array(2);
     session.out.bulk(Long.toString(next));
     replyWith(session, names);
@@ -152,7 +158,7 @@ public final class KeyCommands {
 
   static void get(Session session, Request request) {
     if (session.find(request, 1) != null) {
-      throw new ErrorReply("WRONGTYPE Operation against a key holding the wrong kind of value");
+      throw new ErrorReply(Errors.WRONG_TYPE);
     }
     session.out.nil();
   }
@@ -166,13 +172,15 @@ public final class KeyCommands {
 
   /** Looks at so many entries from the cursor, and returns the next cursor, or 0 at the end. */
   private static long collect(
-      Session session, long cursor, long count, Glob glob, List<byte[]> names) {
+      Session session, long cursor, long count, Glob glob, String type, List<byte[]> names) {
     long left = count;
     for (Entry entry : session.keyspace.scan(session.database, cursor)) {
       if (left-- == 0) {
         return entry.order();
       }
-      if (session.keyspace.isLive(entry) && glob.matches(entry.key().name())) {
+      if (session.keyspace.isLive(entry)
+          && (type.isEmpty() || type.equalsIgnoreCase(entry.value().type().redisName))
+          && glob.matches(entry.key().name())) {
         names.add(entry.key().name());
       }
     }

@@ -3,10 +3,10 @@ package dev.brood.server.command.transfer;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
-import dev.brood.server.session.Errors;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Transfers;
 import dev.brood.server.session.Transfers.Transfer;
+import dev.brood.server.store.Dump;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import dev.brood.server.store.Pin;
@@ -16,10 +16,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
- * CF.SCANDUMP and DUMP. Position 0 saves the filter to a spool, which later calls read.
+ * SCANDUMP and DUMP. Position 0 saves the filter to a spool, which later calls read.
  *
  * <p>The protocol fixes the first position at 1, so the second call cannot say which dump it
  * continues. Therefore the first chunk is the same in every dump, and clients that have had only it
@@ -49,53 +48,76 @@ final class Dumps {
       session.out.nil();
       return;
     }
-    long bytes = entry.filter().sizeInBytes();
+    long bytes = entry.value().sizeInBytes();
     if (bytes > session.link.replyRoom() - session.out.size()) {
-      throw new ErrorReply("ERR the filter is too large for one reply; use CF.SCANDUMP");
+      throw new ErrorReply(
+          "ERR the filter is too large for one reply; use CF.SCANDUMP or BF.SCANDUMP");
     }
-    Pin pin = entry.filter().pin();
+    Pin pin = entry.value().pin();
     session.offload(
         bytes,
         () -> {
           ByteArrayOutputStream file = new ByteArrayOutputStream((int) bytes);
           pin.writeTo(file);
+          file.writeBytes(Dump.trailer(entry.value().type()));
           return file.toByteArray();
         },
         session.out::bulk,
         pin::close);
   }
 
-  void scan(Session session, Request request) throws IOException {
-    long position = request.integer(2, Position.INVALID);
-    if (position < 0) {
-      throw new ErrorReply(Position.INVALID);
-    }
+  void scan(Session session, Request request, Dialect dialect) throws IOException {
+    long position = position(session, request, dialect);
     if (position == 0) {
-      begin(session, session.requireFilter(request, Errors.NOT_FOUND));
-      return;
-    }
-    if (Position.isLast(position)) {
-      reply(session.out, 0, null);
+      begin(session, session.requireFilter(request, dialect.type));
       return;
     }
     Key key = session.key(request, 1);
-    int number = position == 1 ? join(key) : (int) Position.dump(position);
-    Transfer dump = transfers.get(number);
-    if (dump != null && dump.key.equals(key) && Position.sent(position) >= 0) {
-      dump.lastUsed = session.keyspace.now();
-      sendChunk(session.out, number, dump, Position.sent(position));
+    if (session.keyspace.find(key) != null || position < 0) {
+      // A dump goes on after its key is deleted, but never under a key of the other type.
+      session.requireFilter(request, dialect.type);
+    }
+    if (position < 0 || Position.isLast(position)) {
+      dialect.endDump(session.out);
       return;
     }
-    Entry entry = session.requireFilter(request, Errors.NOT_FOUND);
-    // An end marker for a dump that is gone would pass a part off as the whole.
-    if (number != 0 || position <= entry.sizeInBytes()) {
-      throw new ErrorReply("ERR no dump is under way at this position; start again from 0");
+    int number = position == 1 ? join(key) : (int) Position.dump(position);
+    Transfer dump = transfers.get(number);
+    long sent = Position.sent(position);
+    if (dump == null || !dump.key.equals(key) || sent < 0) {
+      Entry entry = session.requireFilter(request, dialect.type);
+      // An end marker for a dump that is gone would pass a part off as the whole.
+      if (number != 0 || position <= entry.sizeInBytes()) {
+        throw new ErrorReply("ERR no dump is under way at this position; start again from 0");
+      }
+      dialect.endDump(session.out);
+    } else if (Position.MAGIC.length + sent >= dump.bytes) {
+      dialect.endDump(session.out);
+    } else {
+      dump.lastUsed = session.keyspace.now();
+      sendChunk(session.out, number, dump, sent);
     }
-    reply(session.out, 0, null);
+  }
+
+  /** BF checks the key before the position, and takes a negative position for the end. */
+  private static long position(Session session, Request request, Dialect dialect) {
+    if (dialect == Dialect.BF) {
+      try {
+        return request.integer(2, "Second argument must be numeric");
+      } catch (ErrorReply e) {
+        session.requireFilter(request, dialect.type);
+        throw e;
+      }
+    }
+    long position = request.integer(2, dialect.badPosition);
+    if (position < 0) {
+      throw new ErrorReply(dialect.badPosition);
+    }
+    return position;
   }
 
   private void begin(Session session, Entry entry) throws IOException {
-    long bytes = entry.filter().sizeInBytes();
+    long bytes = entry.value().sizeInBytes();
     Key key = entry.key();
     transfers.requireRoom(session.engine, bytes, true);
     openings.values().removeIf(opening -> transfers.get(opening.number) == null);
@@ -105,7 +127,7 @@ final class Dumps {
     dump.bytes = bytes;
     int number = freeNumber();
     transfers.put(number, dump);
-    Pin pin = entry.filter().pin();
+    Pin pin = entry.value().pin();
     session.offload(
         bytes,
         () -> {
@@ -146,10 +168,6 @@ final class Dumps {
 
   private void sendChunk(Replies out, int number, Transfer dump, long sent) throws IOException {
     long offset = Position.MAGIC.length + sent;
-    if (offset >= dump.bytes) {
-      reply(out, 0, null);
-      return;
-    }
     byte[] chunk = dump.spool.read(offset, CHUNK_BYTES);
     boolean last = offset + chunk.length == dump.bytes;
     reply(out, Position.of(number, sent + chunk.length, last), chunk);
@@ -176,13 +194,9 @@ final class Dumps {
     return lastNumber;
   }
 
-  private static void reply(Replies out, long position, byte @Nullable [] chunk) {
+  private static void reply(Replies out, long position, byte[] chunk) {
     out.array(2);
     out.integer(position);
-    if (chunk == null) {
-      out.nil();
-    } else {
-      out.bulk(chunk);
-    }
+    out.bulk(chunk);
   }
 }

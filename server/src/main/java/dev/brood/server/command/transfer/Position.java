@@ -1,7 +1,7 @@
 package dev.brood.server.command.transfer;
 
 /**
- * The positions of CF.SCANDUMP and CF.LOADCHUNK, which stay below 2^53 for JavaScript's sake.
+ * The positions of SCANDUMP and LOADCHUNK, which stay below 2^53 for JavaScript's sake.
  *
  * <pre>
  * bits 0-38   1 + the bytes sent after the first chunk, as in RedisBloom
@@ -10,7 +10,6 @@ package dev.brood.server.command.transfer;
  * </pre>
  */
 final class Position {
-  static final String INVALID = "Invalid position";
   static final int DUMP_NUMBERS = 1 << 13;
 
   /** A filter file's magic number, which alone is a dump's first chunk. */

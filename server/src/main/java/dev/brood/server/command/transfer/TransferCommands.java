@@ -11,8 +11,11 @@ public final class TransferCommands {
   private TransferCommands() {}
 
   public static void register(CommandTable table, Transfers<Integer> dumps) {
-    table.add("cf.scandump", 3, READ, 1, new Dumps(dumps)::scan);
-    table.add("cf.loadchunk", 4, WRITE, 1, Uploads::loadChunk);
+    Dumps scans = new Dumps(dumps);
+    table.add("cf.scandump", 3, READ, 1, (s, r) -> scans.scan(s, r, Dialect.CF));
+    table.add("bf.scandump", 3, READ, 1, (s, r) -> scans.scan(s, r, Dialect.BF));
+    table.add("cf.loadchunk", 4, WRITE, 1, (s, r) -> Uploads.loadChunk(s, r, Dialect.CF));
+    table.add("bf.loadchunk", 4, WRITE, 1, (s, r) -> Uploads.loadChunk(s, r, Dialect.BF));
     table.add("dump", 2, READ, 1, Dumps::dump);
     table.add("restore", -4, WRITE, 1, Uploads::restore);
   }

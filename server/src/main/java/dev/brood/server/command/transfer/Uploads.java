@@ -1,26 +1,25 @@
 package dev.brood.server.command.transfer;
 
-import dev.brood.CuckooFilter;
 import dev.brood.server.command.key.ExpiryCommands;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import dev.brood.server.session.Errors;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Transfers.Transfer;
+import dev.brood.server.store.Dump;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
+import dev.brood.server.store.Value;
 import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * CF.LOADCHUNK and RESTORE. Bytes gather in a spool, outside the keyspace and the log; the filter
+ * LOADCHUNK and RESTORE. Bytes gather in a spool, outside the keyspace and the log; the filter
  * enters both in one step, once all of it has been checked and is on disk.
  */
 final class Uploads {
-  private static final String BAD_CHUNK = "Couldn't load chunk!";
   private static final String REDISBLOOM =
       "ERR this is a RedisBloom dump, which only RedisBloom's hashing can read; add the items again";
-  private static final int REDISBLOOM_HEADER_BYTES = 38;
 
   /** Redis's type byte for a module's value, which starts its DUMP payload. */
   private static final int REDIS_MODULE_TYPE = 7;
@@ -33,13 +32,14 @@ final class Uploads {
 
   private Uploads() {}
 
-  static void loadChunk(Session session, Request request) throws IOException {
-    long position = request.integer(2, Position.INVALID);
-    if (position == 0) {
-      throw new ErrorReply(Position.INVALID);
+  static void loadChunk(Session session, Request request, Dialect dialect) throws IOException {
+    long position = request.integer(2, dialect.badPosition);
+    if (position == 0 && dialect == Dialect.CF) {
+      throw new ErrorReply(dialect.badPosition);
     }
     Key key = session.key(request, 1);
-    boolean present = session.keyspace.find(key) != null;
+    boolean present =
+        session.keyspace.find(key) != null && session.findFilter(request, dialect.type) != null;
     Transfer load = session.engine.uploads.get(key);
     if (position == 1) {
       if (present) {
@@ -47,21 +47,24 @@ final class Uploads {
       }
       if (!startsFilterFile(request)) {
         throw new ErrorReply(
-            request.length(3) == REDISBLOOM_HEADER_BYTES ? REDISBLOOM : "Invalid header");
+            dialect.isRedisBloomHeader(request.length(3)) ? REDISBLOOM : dialect.badHeader);
       }
       load = begin(session, key, request);
       session.engine.uploads.put(key, load);
-    } else if (load == null) {
-      throw new ErrorReply(present ? BAD_CHUNK : Errors.NOT_FOUND);
-    } else if (load.finishing
-        || position < 0
+    } else if (load == null && !present) {
+      throw new ErrorReply(Errors.NOT_FOUND);
+    } else if (position < Math.max(1, request.length(3))) {
+      throw new ErrorReply(dialect.badData);
+    } else if (load == null
+        || load.finishing
         || Position.sent(position) != load.bytes - load.firstChunk + request.length(3)) {
-      throw new ErrorReply(BAD_CHUNK);
+      throw new ErrorReply(dialect.misplacedData);
     } else {
       append(session, load, request);
     }
     if (load.tail == END_MARK || Position.isLast(position)) {
-      finish(session, load, new Options(false, Entry.NO_DEADLINE, Errors.EXISTS, BAD_CHUNK));
+      Options options = new Options(false, Entry.NO_DEADLINE, Errors.EXISTS, dialect.badData);
+      finish(session, load, Dump.trailer(dialect.type), options);
     } else {
       session.out.ok();
     }
@@ -102,6 +105,7 @@ final class Uploads {
     finish(
         session,
         begin(session, key, request),
+        new byte[0],
         new Options(replaces, deadline, busy, damaged + ":"));
   }
 
@@ -133,43 +137,47 @@ final class Uploads {
     }
   }
 
-  private static void finish(Session session, Transfer load, Options options) throws IOException {
+  /** The trailer is what the chunks lack to be a {@link Dump}. */
+  private static void finish(Session session, Transfer load, byte[] trailer, Options options)
+      throws IOException {
     long bytes = load.bytes;
     load.finishing = true;
     session.engine.promisedBytes += bytes;
     session.offload(
         Long.MAX_VALUE,
-        () -> read(load, options),
-        filter -> install(session, load, filter, options),
+        () -> read(session, load, trailer, options),
+        value -> install(session, load, value, options),
         () -> {
           session.engine.promisedBytes -= bytes;
           discard(session, load);
         });
   }
 
-  private static CuckooFilter read(Transfer load, Options options) throws IOException {
-    CuckooFilter filter;
+  private static Value read(Session session, Transfer load, byte[] trailer, Options options)
+      throws IOException {
+    load.spool.append(out -> out.write(trailer));
+    Value value;
     try {
-      filter = load.spool.readFilter();
+      value = load.spool.readValue(session.keyspace.clock());
     } catch (IOException e) {
       throw new ErrorReply(options.ifDamaged + " " + e.getMessage());
     }
     load.spool.force();
-    return filter;
+    return value;
   }
 
-  private static void install(
-      Session session, Transfer load, CuckooFilter filter, Options options) {
+  private static void install(Session session, Transfer load, Value value, Options options) {
     if (load.spool.isClosed()) {
       throw new ErrorReply(Errors.NOT_FOUND);
     }
     if (!options.replaces && session.keyspace.find(load.key) != null) {
       throw new ErrorReply(options.ifPresent);
     }
-    requireMemory(session, load.key, filter.sizeInBytes() - load.bytes);
-    session.keyspace.journal().reserve(load.key.name().length);
+    requireMemory(session, load.key, value.sizeInBytes() - load.bytes);
+    // Room for both records, so that the key never lacks its deadline.
+    session.keyspace.journal().reserve(2L * load.key.name().length + 256);
+    Entry entry = session.keyspace.load(load.key, value, load.spool.number());
     load.spool.keep();
-    Entry entry = session.keyspace.load(load.key, filter, load.spool.number());
     if (options.deadline != Entry.NO_DEADLINE) {
       session.keyspace.setDeadline(entry, options.deadline);
     }

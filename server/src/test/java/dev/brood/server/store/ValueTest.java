@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PinnableFilterTest {
+class ValueTest {
   private record Pinned(Pin pin, List<Long> stored) {}
 
   @ParameterizedTest
@@ -24,7 +24,7 @@ class PinnableFilterTest {
     CuckooFilter.Builder builder =
         CuckooFilter.builder().expectedKeys(3000).falsePositiveRate(1e-12);
     CuckooFilter model = (fixed ? builder.fixedSize() : builder).seed(1).build();
-    PinnableFilter filter = new PinnableFilter(model.copy());
+    Value filter = new CuckooValue(model.copy(), Settings.AUTOMATIC);
     Random random = new Random(2);
     List<Long> stored = new ArrayList<>();
     Queue<Pinned> pins = new ArrayDeque<>();
@@ -37,7 +37,7 @@ class PinnableFilterTest {
         verify(pins.remove());
       } else if (dice < 530 || stored.isEmpty()) {
         boolean added = model.tryAddHash(hash);
-        assertThat(filter.add(hash)).isEqualTo(added);
+        assertThat(filter.add(hash).isChange()).isEqualTo(added);
         if (added) {
           stored.add(hash);
         }
@@ -54,25 +54,25 @@ class PinnableFilterTest {
   @Test
   void writesUnderAPinDoNotCopyTheTables() {
     CuckooFilter tables = CuckooFilter.create(1_000_000, 0.001);
-    PinnableFilter filter = new PinnableFilter(tables);
+    Value filter = new CuckooValue(tables, Settings.AUTOMATIC);
     Pin pin = filter.pin();
     for (int item = 0; item < 10_000; item++) {
       filter.add(tables.hasher().hash(item));
     }
     assertThat(tables.size()).isZero();
     pin.close();
-    filter.catchUp(Integer.MAX_VALUE);
+    filter.maintain(Integer.MAX_VALUE);
     assertThat(tables.size()).isEqualTo(10_000);
   }
 
   @Test
   void limitOnBytesRefusesAnAddEvenUnderAPin() {
     CuckooFilter model = CuckooFilter.builder().maximumBytes(20_000).seed(1).build();
-    PinnableFilter filter = new PinnableFilter(model.copy());
+    Value filter = new CuckooValue(model.copy(), Settings.AUTOMATIC);
     for (int item = 0; item < 20_000; item++) {
       Pin pin = filter.pin();
       long hash = model.hasher().hash(item);
-      assertThat(filter.add(hash)).isEqualTo(model.tryAddHash(hash));
+      assertThat(filter.add(hash).isChange()).isEqualTo(model.tryAddHash(hash));
       pin.close();
     }
     assertThat(filter.size()).isEqualTo(model.size()).isLessThan(20_000);

@@ -1,0 +1,80 @@
+package dev.brood.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.brood.server.testing.ServerFixture;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Batching a pipeline changes no reply. */
+class PipelineTest extends ServerFixture {
+  private static final List<String> COMMANDS =
+      List.of("CF.ADD", "CF.ADDNX", "CF.DEL", "CF.EXISTS", "BF.ADD", "BF.EXISTS", "CF.COUNT");
+
+  private final Map<String, Integer> copies = new HashMap<>();
+
+  @Test
+  void repliesMatchAnExactModelAmongErrorsAndSnapshots() throws IOException {
+    wire.ask("CF.RESERVE CF 2000 ERROR 1e-12");
+    wire.ask("BF.RESERVE BF 1e-12 2000");
+    Random random = new Random(3);
+    for (int round = 0; round < 20; round++) {
+      StringBuilder pipeline = new StringBuilder("BGSAVE\n");
+      List<String> expected = new ArrayList<>(List.of("+Background saving started"));
+      for (int run = 0; run < 20; run++) {
+        String command = COMMANDS.get(random.nextInt(COMMANDS.size()));
+        for (int left = 1 + random.nextInt(1 << random.nextInt(10)); left > 0; left--) {
+          String keyAndItem = command.substring(0, 2) + " " + random.nextInt(50 * (round + 1));
+          pipeline.append(command).append(' ').append(keyAndItem).append('\n');
+          expected.add(":" + model(command, keyAndItem));
+        }
+        if (random.nextBoolean()) {
+          pipeline.append("CF.DEL missing a\n");
+          expected.add("-Not found");
+        }
+      }
+      wire.send(pipeline.toString());
+      for (String reply : expected) {
+        assertThat(wire.read()).isEqualTo(reply);
+      }
+    }
+    restart();
+    for (Map.Entry<String, Integer> item : copies.entrySet()) {
+      String command = item.getKey().startsWith("CF") ? "CF.COUNT " : "BF.EXISTS ";
+      assertThat(wire.ask(command + item.getKey())).isEqualTo(":" + item.getValue());
+    }
+  }
+
+  @Test
+  void refusalsKeepTheirPlaces() throws IOException {
+    restart(options -> options.maxMemory(10_000));
+    wire.ask("CF.RESERVE k 4 EXPANSION 0 ERROR 1e-9");
+    wire.ask("CF.INSERT k ITEMS a b c");
+    wire.send("CF.ADD k d\nCF.ADD k e\nCF.ADD k a\nCF.ADD " + "x".repeat(10_000) + " a\nQUIT\n");
+    assertThat(wire.rest().lines())
+        .containsExactly(
+            ":1", "-Filter is full", ":1", "-ERR Insufficient memory to create filter", "+OK");
+  }
+
+  private int model(String command, String item) {
+    int before = copies.getOrDefault(item, 0);
+    int present = Math.min(before, 1);
+    switch (command) {
+      case "CF.ADD" -> copies.put(item, before + 1);
+      case "CF.ADDNX", "BF.ADD" -> copies.put(item, Math.max(before, 1));
+      case "CF.DEL" -> copies.put(item, before - present);
+      default -> {}
+    }
+    return switch (command) {
+      case "CF.ADD" -> 1;
+      case "CF.ADDNX", "BF.ADD" -> 1 - present;
+      case "CF.COUNT" -> before;
+      default -> present;
+    };
+  }
+}
