@@ -44,6 +44,9 @@ final class ConnectionOptions {
   private @Nullable Path authorities;
 
   Server connect() throws IOException {
+    if (port < 1 || port > 65_535) {
+      throw new IllegalArgumentException("--port must be from 1 to 65535, not " + port);
+    }
     if (database < 0) {
       throw new IllegalArgumentException("--db must not be negative");
     }
