@@ -1,62 +1,97 @@
 package dev.brood;
 
-import static dev.brood.internal.table.BlockMath.BLOCK;
+import static dev.brood.internal.table.BlockLookup.BLOCK;
 
+import dev.brood.internal.memory.ScratchPool;
+import dev.brood.internal.table.BlockLookup;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.LongPredicate;
 
 /** The batch calls, which work a block at a time so that a block stays in cache. */
 final class Batches {
-  private static final ThreadLocal<long[]> HASHES = ThreadLocal.withInitial(() -> new long[BLOCK]);
+  /** The cache lines of so many keys, two to eight each, fit the second-level cache with ease. */
+  private static final int WRITE_BLOCK = 512;
+
+  private static final ScratchPool<long[]> HASHES = new ScratchPool<>(() -> new long[BLOCK]);
 
   private Batches() {}
 
   /** A batch call on hashes, such as {@link ReadableFilter#mightContainEachHash}. */
-  interface Call {
-    int run(long[] hashes, int offset, int count, boolean[] answers, int answerOffset);
+  interface Call<F> {
+    int run(F filter, long[] hashes, int offset, int count, boolean[] answers, int at);
   }
 
-  static int run(ReadableFilter filter, Call call, long[] keys, boolean[] answers) {
-    long[] hashes = scratch(keys.length, answers);
-    int found = 0;
-    for (int from = 0, count; from < keys.length; from += count) {
-      count = Math.min(BLOCK, keys.length - from);
-      System.arraycopy(keys, from, hashes, 0, count);
-      hashInPlace(filter.hasher(), hashes, count);
-      found += call.run(hashes, 0, count, answers, from);
+  /** A single write, which is told what a lookup of its hash has just answered. */
+  interface Write {
+    boolean apply(long hash, boolean seen);
+  }
+
+  private interface Hashing<K> {
+    void hash(KeyHasher hasher, K keys, int from, int count, long[] hashes);
+  }
+
+  static <F extends ReadableFilter> int run(
+      F filter, Call<F> call, long[] keys, boolean[] answers) {
+    return run(filter, call, keys, keys.length, Batches::hash, answers);
+  }
+
+  static <F extends ReadableFilter> int run(
+      F filter, Call<F> call, CharSequence[] keys, boolean[] answers) {
+    return run(filter, call, keys, keys.length, Batches::hash, answers);
+  }
+
+  static <F extends ReadableFilter> int run(
+      F filter, Call<F> call, byte[][] keys, boolean[] answers) {
+    return run(filter, call, keys, keys.length, Batches::hash, answers);
+  }
+
+  private static <F extends ReadableFilter, K> int run(
+      F filter, Call<F> call, K keys, int length, Hashing<K> hashing, boolean[] answers) {
+    if (answers.length < length) {
+      throw new IllegalArgumentException(
+          "there are " + length + " keys but room for only " + answers.length + " answers");
     }
+    Arrays.fill(answers, 0, length, false);
+    long[] hashes = HASHES.borrow();
+    int found = 0;
+    for (int from = 0, count; from < length; from += count) {
+      count = BlockLookup.nextBlock(length - from, BLOCK);
+      hashing.hash(filter.hasher(), keys, from, count, hashes);
+      found += call.run(filter, hashes, 0, count, answers, from);
+    }
+    HASHES.giveBack(hashes);
     return found;
   }
 
-  static int run(ReadableFilter filter, Call call, CharSequence[] keys, boolean[] answers) {
-    return run(filter, call, keys, KeyHasher::hash, answers);
-  }
-
-  static int run(ReadableFilter filter, Call call, byte[][] keys, boolean[] answers) {
-    return run(filter, call, keys, KeyHasher::hash, answers);
-  }
-
+  /**
+   * Looks a block up, which fetches its cache lines all together, and then makes the single writes
+   * in order. The results are thus those of single calls. After a refusal the answers are false.
+   */
   static int write(
       ReadableFilter filter,
-      LongPredicate write,
+      Write write,
       long[] hashes,
       int offset,
       int count,
       boolean[] answers,
       int at) {
     checkRanges(hashes, offset, count, answers, at);
+    int done = 0;
     int changed = 0;
-    for (int done = 0, block; done < count; done += block) {
-      block = Math.min(BLOCK / 2, count - done);
-      filter.mightContainEachHash(hashes, offset + done, block, answers, at + done);
-      Arrays.fill(answers, at + done, at + done + block, false);
-      for (int i = done; i < done + block; i++) {
-        answers[at + i] = write.test(hashes[offset + i]);
-        changed += answers[at + i] ? 1 : 0;
+    try {
+      while (done < count) {
+        int end = done + BlockLookup.nextBlock(count - done, WRITE_BLOCK);
+        filter.mightContainEachHash(hashes, offset + done, end - done, answers, at + done);
+        for (; done < end; done++) {
+          boolean answer = write.apply(hashes[offset + done], answers[at + done]);
+          answers[at + done] = answer;
+          changed += answer ? 1 : 0;
+        }
       }
+      return changed;
+    } finally {
+      Arrays.fill(answers, at + done, at + count, false);
     }
-    return changed;
   }
 
   static void checkRanges(long[] hashes, int offset, int count, boolean[] answers, int at) {
@@ -64,36 +99,23 @@ final class Batches {
     Objects.checkFromIndexSize(at, count, answers.length);
   }
 
-  private interface Hashing<T> {
-    long hash(KeyHasher hasher, T key);
-  }
-
-  private static <T> int run(
-      ReadableFilter filter, Call call, T[] keys, Hashing<T> hashing, boolean[] answers) {
-    long[] hashes = scratch(keys.length, answers);
-    KeyHasher hasher = filter.hasher();
-    int found = 0;
-    for (int from = 0, count; from < keys.length; from += count) {
-      count = Math.min(BLOCK, keys.length - from);
-      for (int i = 0; i < count; i++) {
-        hashes[i] = hashing.hash(hasher, keys[from + i]);
-      }
-      found += call.run(hashes, 0, count, answers, from);
-    }
-    return found;
-  }
-
-  private static void hashInPlace(KeyHasher hasher, long[] keys, int count) {
+  /** Copied first, as C2 vectorises the loop only if it reads and writes the same places. */
+  static void hash(KeyHasher hasher, long[] keys, int from, int count, long[] hashes) {
+    System.arraycopy(keys, from, hashes, 0, count);
     for (int i = 0; i < count; i++) {
-      keys[i] = hasher.hash(keys[i]);
+      hashes[i] = hasher.hash(hashes[i]);
     }
   }
 
-  private static long[] scratch(int keys, boolean[] answers) {
-    if (answers.length < keys) {
-      throw new IllegalArgumentException(
-          "there are " + keys + " keys but room for only " + answers.length + " answers");
+  static void hash(KeyHasher hasher, CharSequence[] keys, int from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hasher.hash(Objects.requireNonNull(keys[from + i], "a key is null"));
     }
-    return HASHES.get();
+  }
+
+  static void hash(KeyHasher hasher, byte[][] keys, int from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hasher.hash(Objects.requireNonNull(keys[from + i], "a key is null"));
+    }
   }
 }

@@ -4,13 +4,13 @@ import dev.brood.internal.file.ContainerReader;
 import dev.brood.internal.file.ContainerWriter;
 import dev.brood.internal.file.Kind;
 import dev.brood.internal.file.MappedContainer;
-import dev.brood.internal.tier.BulkAdder;
-import dev.brood.internal.tier.Merger;
+import dev.brood.internal.multiset.BulkAdder;
+import dev.brood.internal.multiset.Merger;
+import dev.brood.internal.multiset.Multiset;
+import dev.brood.internal.multiset.MultisetCodec;
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.plan.Planner;
 import dev.brood.internal.tier.Outcome;
-import dev.brood.internal.tier.Plan;
-import dev.brood.internal.tier.Planner;
-import dev.brood.internal.tier.TierCodec;
-import dev.brood.internal.tier.TieredMultiset;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,8 +22,8 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.IntToLongFunction;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brood's default filter: smaller than a Bloom filter, with removal, unlimited repeats, and growth
@@ -46,13 +46,14 @@ import java.util.function.IntToLongFunction;
  */
 public final class CuckooFilter implements Filter, Serializable {
   private static final long serialVersionUID = 1;
+  private static final AtomicReferenceFieldUpdater<CuckooFilter, Mishaps> MISHAPS =
+      AtomicReferenceFieldUpdater.newUpdater(CuckooFilter.class, Mishaps.class, "mishaps");
 
   private final transient KeyHasher hasher;
-  private final transient TieredMultiset hashes;
-  private final transient LongAdder refusedAdds = new LongAdder();
-  private final transient LongAdder missedRemoves = new LongAdder();
+  private final transient Multiset hashes;
+  private transient volatile @Nullable Mishaps mishaps;
 
-  private CuckooFilter(KeyHasher hasher, TieredMultiset hashes) {
+  private CuckooFilter(KeyHasher hasher, Multiset hashes) {
     this.hasher = hasher;
     this.hashes = hashes;
   }
@@ -118,7 +119,7 @@ public final class CuckooFilter implements Filter, Serializable {
 
   static CuckooFilter decode(ContainerReader reader) throws IOException {
     reader.header().require(Kind.CUCKOO);
-    return new CuckooFilter(KeyHasher.of(reader.header()), TierCodec.read(reader));
+    return new CuckooFilter(KeyHasher.of(reader.header()), MultisetCodec.read(reader));
   }
 
   @Override
@@ -128,14 +129,14 @@ public final class CuckooFilter implements Filter, Serializable {
 
   @Override
   public boolean mightContainHash(long hash) {
-    return hashes.contains(hash);
+    return hashes.holds(hash);
   }
 
   @Override
   public int mightContainEachHash(
       long[] hashes, int offset, int count, boolean[] answers, int answerOffset) {
     Batches.checkRanges(hashes, offset, count, answers, answerOffset);
-    return this.hashes.containsEach(hashes, offset, count, answers, answerOffset);
+    return this.hashes.newest().containsEach(hashes, offset, count, answers, answerOffset);
   }
 
   @Override
@@ -147,52 +148,73 @@ public final class CuckooFilter implements Filter, Serializable {
   public boolean tryAddHash(long hash) {
     boolean stored = hashes.add(hash) == Outcome.STORED;
     if (!stored) {
-      refusedAdds.increment();
+      mishaps().refusedAdds().increment();
     }
     return stored;
   }
 
   @Override
   public boolean addIfAbsentHash(long hash) {
+    // A repeat takes no lock.
+    return !hashes.holds(hash) && storeIfAbsent(hash);
+  }
+
+  @Override
+  public int addIfAbsentEachHash(
+      long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
+    return Batches.write(
+        this,
+        (hash, seen) -> seen ? addIfAbsentHash(hash) : storeIfAbsent(hash),
+        hashes,
+        offset,
+        count,
+        stored,
+        storedOffset);
+  }
+
+  private boolean storeIfAbsent(long hash) {
     return requireRoom(hashes.addIfAbsent(hash)) == Outcome.STORED;
   }
 
   /**
    * Stores one more copy of each key, several times faster than a call for each. Large arrays are
    * shared out over the common {@link java.util.concurrent.ForkJoinPool}, and need working memory
-   * of up to 10 bytes a key and 64 KB a shard. Other threads may see some keys before the rest.
+   * of up to 64 KB a shard, and 8 bytes for each text or byte key. Other threads may see some keys
+   * before the rest.
    *
-   * @throws FilterFullException if they do not all fit; none of them is then stored
+   * <p>If it throws, even because the heap ran out, none of the keys is stored.
+   *
+   * @throws FilterFullException if they do not all fit
    */
   public void addAll(long[] keys) {
-    addAll(keys.length, i -> hasher.hash(keys[i]));
+    requireRoom(BulkAdder.addAll(hashes, keys.length, i -> hasher.hash(keys[i])));
   }
 
   /** As {@link #addAll(long[])}, for texts. */
   public void addAll(CharSequence[] keys) {
-    addAll(requireNoNull(keys), i -> hasher.hash(keys[i]));
+    long[] hashed = new long[keys.length];
+    Batches.hash(hasher, keys, 0, keys.length, hashed);
+    addAllHashes(hashed, 0, keys.length);
   }
 
   /** As {@link #addAll(long[])}, for byte keys. */
   public void addAll(byte[][] keys) {
-    addAll(requireNoNull(keys), i -> hasher.hash(keys[i]));
-  }
-
-  private void addAll(int count, IntToLongFunction hashOfKey) {
-    requireRoom(BulkAdder.addAll(hashes, count, hashOfKey));
+    long[] hashed = new long[keys.length];
+    Batches.hash(hasher, keys, 0, keys.length, hashed);
+    addAllHashes(hashed, 0, keys.length);
   }
 
   /** As {@link #addAll(long[])}, for {@code count} hashes from {@link #hasher()}. */
   public void addAllHashes(long[] hashes, int offset, int count) {
     Objects.checkFromIndexSize(offset, count, hashes.length);
-    addAll(count, i -> hashes[offset + i]);
+    requireRoom(BulkAdder.addAll(this.hashes, count, i -> hashes[offset + i]));
   }
 
   @Override
   public boolean removeHash(long hash) {
     boolean removed = hashes.remove(hash);
     if (!removed) {
-      missedRemoves.increment();
+      mishaps().missedRemoves().increment();
     }
     return removed;
   }
@@ -238,8 +260,14 @@ public final class CuckooFilter implements Filter, Serializable {
 
   @Override
   public FilterStats stats() {
-    return new TieredStats(hashes.plan(), hashes.totals(), hashes.openTiers(), sizeInBytes())
-        .with(refusedAdds.sum(), missedRemoves.sum(), hashes.growthSteps(), hashes.kicks());
+    Mishaps counts = Objects.requireNonNullElseGet(mishaps, Mishaps::new);
+    return new TieredStats(
+            hashes.plan(), hashes.totals(), hashes.newest().number() + 1, sizeInBytes())
+        .with(
+            counts.refusedAdds().sum(),
+            counts.missedRemoves().sum(),
+            hashes.growthSteps(),
+            hashes.kicks());
   }
 
   @Override
@@ -247,7 +275,10 @@ public final class CuckooFilter implements Filter, Serializable {
     hashes.clear();
   }
 
-  /** Gives back the memory that the present keys do not need. Lookups carry on meanwhile. */
+  /**
+   * Gives back the memory that the present keys do not need. A filter that outgrew its estimate and
+   * is within it again also gets its speed back. Lookups carry on meanwhile.
+   */
   public void trimToSize() {
     hashes.trim();
   }
@@ -270,7 +301,7 @@ public final class CuckooFilter implements Filter, Serializable {
    * holds that share of the rate, so the parts merge within the rate however far each has grown.
    */
   public CuckooFilter emptyCopy(int parts) {
-    return new CuckooFilter(hasher, new TieredMultiset(hashes.plan().divided(parts)));
+    return new CuckooFilter(hasher, hashes.emptyPart(parts));
   }
 
   /**
@@ -284,8 +315,10 @@ public final class CuckooFilter implements Filter, Serializable {
 
   /**
    * Adds every copy of every key in another filter, all or nothing. Lookups carry on and writers
-   * wait. For a moment it needs memory for a second copy of both filters. A {@linkplain
-   * #emptyCopy(int) part} also gains the other's share of the rate, up to the whole's.
+   * wait. Its time and working memory are in proportion to the other filter, unless this one has
+   * {@link Builder#maximumBytes}, which makes it try the merge on a copy first. It waits for saves
+   * and copies of this filter to end. A {@linkplain #emptyCopy(int) part} also gains the other's
+   * share of the rate, up to the whole's.
    *
    * @throws IllegalArgumentException if the filters were not made to be merged, or the result would
    *     pass this filter's rate
@@ -306,7 +339,7 @@ public final class CuckooFilter implements Filter, Serializable {
   @Override
   public void writeTo(OutputStream out) throws IOException {
     ContainerWriter writer = new ContainerWriter(out, hasher.header(Kind.CUCKOO));
-    TierCodec.write(writer, hashes);
+    MultisetCodec.write(writer, hashes);
     writer.finish();
   }
 
@@ -358,8 +391,8 @@ public final class CuckooFilter implements Filter, Serializable {
   }
 
   private Outcome requireRoom(Outcome outcome) {
-    if (outcome == Outcome.NO_CAPACITY || outcome == Outcome.NO_MEMORY) {
-      refusedAdds.increment();
+    if (outcome.isRefusal()) {
+      mishaps().refusedAdds().increment();
       throw new FilterFullException("the filter is full: " + limitReached(outcome));
     }
     return outcome;
@@ -379,12 +412,13 @@ public final class CuckooFilter implements Filter, Serializable {
             + " distinct keys; raise the rate or the expected keys";
   }
 
-  /** Checked first, so that a null does not leave half an array stored. */
-  private static int requireNoNull(Object[] keys) {
-    for (Object key : keys) {
-      Objects.requireNonNull(key, "a key is null");
+  private Mishaps mishaps() {
+    Mishaps counts = mishaps;
+    if (counts == null) {
+      MISHAPS.compareAndSet(this, null, new Mishaps());
+      counts = Objects.requireNonNull(mishaps);
     }
-    return keys.length;
+    return counts;
   }
 
   /** Chooses a {@link CuckooFilter}'s size and rate. */
@@ -393,6 +427,8 @@ public final class CuckooFilter implements Filter, Serializable {
     private long maximumBytes = Long.MAX_VALUE;
     private boolean fixedSize;
     private int parts = 1;
+    private int slice;
+    private int slices = 1;
 
     private Builder() {}
 
@@ -429,12 +465,33 @@ public final class CuckooFilter implements Filter, Serializable {
     }
 
     /**
+     * Allocates only for the keys whose {@linkplain KeyHasher hash} has {@code (hash & (slices -
+     * 1)) == slice}. Other keys still fit, by growing. Slices with the same {@link #seed} and the
+     * whole's estimate {@linkplain CuckooFilter#merge(CuckooFilter) merge} by handing over whole
+     * tables, which suits a build that shuffles its keys.
+     *
+     * @throws IllegalArgumentException unless {@code slices} is a power of two above {@code slice}
+     */
+    public Builder slice(int slice, int slices) {
+      if (Integer.bitCount(slices) != 1 || slice < 0 || slice >= slices) {
+        throw new IllegalArgumentException(
+            "slices must be a power of two and the slice from 0 to below it, not "
+                + slice
+                + " of "
+                + slices);
+      }
+      this.slice = slice;
+      this.slices = slices;
+      return this;
+    }
+
+    /**
      * What {@link CuckooFilter#sizeInBytes()} will be, without allocating anything.
      *
      * @throws IllegalArgumentException if a 64-bit hash cannot serve that many keys at that rate
      */
     public long sizeInBytes() {
-      return TieredMultiset.emptyBytes(plan());
+      return Multiset.emptyBytes(plan(), slice, slices);
     }
 
     /** The false-positive rate with the expected keys stored, without allocating anything. */
@@ -446,7 +503,8 @@ public final class CuckooFilter implements Filter, Serializable {
     /** The share of slots in use with the expected keys stored, without allocating anything. */
     public double expectedOccupancy() {
       Plan plan = plan();
-      long slots = (plan.plannedWindows(0) + 1L) * plan.steps().get(0).layout().shards();
+      Plan.Step first = plan.steps().get(0);
+      long slots = (plan.plannedWindows(0, first) + 1L) * first.layout().shards();
       return (double) plan.ownExpectedKeys() / slots;
     }
 
@@ -457,7 +515,7 @@ public final class CuckooFilter implements Filter, Serializable {
      *     keys at that rate, or the filter would pass the heap's limit or {@link #maximumBytes}
      */
     public CuckooFilter build() {
-      return new CuckooFilter(newHasher(), new TieredMultiset(plan()));
+      return new CuckooFilter(newHasher(), Multiset.empty(plan(), slice, slices));
     }
 
     @Override

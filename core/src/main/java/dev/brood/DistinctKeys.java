@@ -1,7 +1,7 @@
 package dev.brood;
 
 import dev.brood.exact.ExactSet;
-import dev.brood.internal.tier.Planner;
+import dev.brood.internal.plan.Planner;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Objects;

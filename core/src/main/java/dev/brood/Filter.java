@@ -138,17 +138,17 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
    *     handled; the answers from it on are false.
    */
   default int addIfAbsentEach(long[] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, Filter::addIfAbsentEachHash, keys, stored);
   }
 
   /** As {@link #addIfAbsentEach(long[], boolean[])}, for texts. */
   default int addIfAbsentEach(CharSequence[] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, Filter::addIfAbsentEachHash, keys, stored);
   }
 
   /** As {@link #addIfAbsentEach(long[], boolean[])}, for byte keys. */
   default int addIfAbsentEach(byte[][] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, Filter::addIfAbsentEachHash, keys, stored);
   }
 
   /**
@@ -157,7 +157,8 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
    */
   default int addIfAbsentEachHash(
       long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
-    return Batches.write(this, this::addIfAbsentHash, hashes, offset, count, stored, storedOffset);
+    return Batches.write(
+        this, (hash, seen) -> addIfAbsentHash(hash), hashes, offset, count, stored, storedOffset);
   }
 
   /**
@@ -200,23 +201,24 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
    * @throws IllegalArgumentException if {@code removed} is shorter than {@code keys}
    */
   default int removeEach(long[] keys, boolean[] removed) {
-    return Batches.run(this, this::removeEachHash, keys, removed);
+    return Batches.run(this, Filter::removeEachHash, keys, removed);
   }
 
   /** As {@link #removeEach(long[], boolean[])}, for texts. */
   default int removeEach(CharSequence[] keys, boolean[] removed) {
-    return Batches.run(this, this::removeEachHash, keys, removed);
+    return Batches.run(this, Filter::removeEachHash, keys, removed);
   }
 
   /** As {@link #removeEach(long[], boolean[])}, for byte keys. */
   default int removeEach(byte[][] keys, boolean[] removed) {
-    return Batches.run(this, this::removeEachHash, keys, removed);
+    return Batches.run(this, Filter::removeEachHash, keys, removed);
   }
 
   /** As {@link #removeEach(long[], boolean[])}, for {@code count} hashes from {@link #hasher()}. */
   default int removeEachHash(
       long[] hashes, int offset, int count, boolean[] removed, int removedOffset) {
-    return Batches.write(this, this::removeHash, hashes, offset, count, removed, removedOffset);
+    return Batches.write(
+        this, (hash, seen) -> removeHash(hash), hashes, offset, count, removed, removedOffset);
   }
 
   /** How many copies of the key are stored: never too few, and too many at the filter's rate. */

@@ -1,6 +1,6 @@
 package dev.brood;
 
-import dev.brood.internal.tier.Planner;
+import dev.brood.internal.plan.Planner;
 import java.security.SecureRandom;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

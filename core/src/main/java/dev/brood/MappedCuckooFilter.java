@@ -1,9 +1,9 @@
 package dev.brood;
 
 import dev.brood.internal.file.MappedContainer;
+import dev.brood.internal.multiset.MappedMultiset;
+import dev.brood.internal.plan.Plan;
 import dev.brood.internal.table.KickCounts;
-import dev.brood.internal.tier.MappedTiers;
-import dev.brood.internal.tier.Plan;
 import dev.brood.internal.tier.Totals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,10 +31,10 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
 
   private volatile boolean overwritten;
 
-  private record Mapping(MappedContainer file, MappedTiers tiers) {}
+  private record Mapping(MappedContainer file, MappedMultiset tiers) {}
 
   MappedCuckooFilter(MappedContainer file) throws IOException {
-    MappedTiers tiers = new MappedTiers(file);
+    MappedMultiset tiers = new MappedMultiset(file);
     hasher = KeyHasher.of(file.header());
     plan = tiers.plan();
     totals = tiers.totals();
@@ -71,7 +71,23 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
     Mapping open = mapping();
     try {
       try {
-        return open.tiers.contains(hash);
+        return open.tiers.newest().contains(hash);
+      } finally {
+        requireUnchanged(open);
+      }
+    } catch (InternalError fault) {
+      throw overwritten();
+    }
+  }
+
+  @Override
+  public int mightContainEachHash(
+      long[] hashes, int offset, int count, boolean[] answers, int answerOffset) {
+    Batches.checkRanges(hashes, offset, count, answers, answerOffset);
+    Mapping open = mapping();
+    try {
+      try {
+        return open.tiers.newest().containsEach(hashes, offset, count, answers, answerOffset);
       } finally {
         requireUnchanged(open);
       }

@@ -5,7 +5,6 @@ import dev.brood.internal.file.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 
 /**
  * A compact set that answers "certainly absent" or "probably present". Every implementation is safe
@@ -30,7 +29,7 @@ public interface ReadableFilter {
         file,
         reader ->
             switch (reader.header().kind()) {
-              case SLIDING_WINDOW -> SlidingWindowFilter.decode(reader, InstantSource.system());
+              case SLIDING_WINDOW -> SlidingWindowFilter.decode(reader, null);
               case BUCKET -> BucketCuckooFilter.decode(reader);
               default -> CuckooFilter.decode(reader);
             });
@@ -78,17 +77,17 @@ public interface ReadableFilter {
    * @throws IllegalArgumentException if {@code answers} is shorter than {@code keys}
    */
   default int mightContainEach(long[] keys, boolean[] answers) {
-    return Batches.run(this, this::mightContainEachHash, keys, answers);
+    return Batches.run(this, ReadableFilter::mightContainEachHash, keys, answers);
   }
 
   /** As {@link #mightContainEach(long[], boolean[])}, for texts. */
   default int mightContainEach(CharSequence[] keys, boolean[] answers) {
-    return Batches.run(this, this::mightContainEachHash, keys, answers);
+    return Batches.run(this, ReadableFilter::mightContainEachHash, keys, answers);
   }
 
   /** As {@link #mightContainEach(long[], boolean[])}, for byte keys. */
   default int mightContainEach(byte[][] keys, boolean[] answers) {
-    return Batches.run(this, this::mightContainEachHash, keys, answers);
+    return Batches.run(this, ReadableFilter::mightContainEachHash, keys, answers);
   }
 
   /**

@@ -5,10 +5,10 @@ import dev.brood.internal.file.ContainerWriter;
 import dev.brood.internal.file.Kind;
 import dev.brood.internal.table.KickCounts;
 import dev.brood.internal.tier.Outcome;
-import dev.brood.internal.window.InsertCounts;
+import dev.brood.internal.tier.Totals;
+import dev.brood.internal.tier.Verb;
 import dev.brood.internal.window.Span;
 import dev.brood.internal.window.Span.Measure;
-import dev.brood.internal.window.Usage;
 import dev.brood.internal.window.WindowCodec;
 import dev.brood.internal.window.WindowedSet;
 import dev.brood.io.AtomicFile;
@@ -37,8 +37,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A key's age runs from when it was stored. It is always found within the window, and is
  * forgotten at most a fifth of a window later; after that it is an absent key like any other. The
- * rate holds at all times. Time is counted in whole milliseconds, and never runs backwards: when a
- * clock steps back, the window waits for it.
+ * rate holds at all times. Time is counted in whole milliseconds, and never runs backwards. By
+ * default, setting the wall clock does not affect a running window. When a {@linkplain
+ * Builder#clock given clock} steps back, keys go on expiring, and neither the step nor its
+ * correction makes one expire early.
  *
  * <p>It is safe for any number of threads, and starts none. A time window grows under a burst, and
  * later calls of any kind give the memory back.
@@ -82,30 +84,30 @@ public final class SlidingWindowFilter implements ReadableFilter {
    * @throws IOException if the bytes are truncated, altered or not such a filter, naming the cause
    */
   public static SlidingWindowFilter readFrom(InputStream in) throws IOException {
-    return readFrom(in, InstantSource.system());
+    return ContainerReader.read(in, reader -> decode(reader, null));
   }
 
   /** As {@link #readFrom(InputStream)}, with the clock to use if the window runs on one. */
   public static SlidingWindowFilter readFrom(InputStream in, InstantSource clock)
       throws IOException {
-    return ContainerReader.read(in, reader -> decode(reader, clock));
+    return ContainerReader.read(in, reader -> decode(reader, Objects.requireNonNull(clock)));
   }
 
   /** As {@link #readFrom(InputStream)}, from a file. */
   public static SlidingWindowFilter load(Path file) throws IOException {
-    return load(file, InstantSource.system());
+    return ContainerReader.load(file, reader -> decode(reader, null));
   }
 
   /** As {@link #readFrom(InputStream, InstantSource)}, from a file. */
   public static SlidingWindowFilter load(Path file, InstantSource clock) throws IOException {
-    return ContainerReader.load(file, reader -> decode(reader, clock));
+    return ContainerReader.load(file, reader -> decode(reader, Objects.requireNonNull(clock)));
   }
 
-  static SlidingWindowFilter decode(ContainerReader reader, InstantSource clock)
+  /** Takes null for the system's time. */
+  static SlidingWindowFilter decode(ContainerReader reader, @Nullable InstantSource clock)
       throws IOException {
     reader.header().require(Kind.SLIDING_WINDOW);
-    return new SlidingWindowFilter(
-        KeyHasher.of(reader.header()), WindowCodec.read(reader, Objects.requireNonNull(clock)));
+    return new SlidingWindowFilter(KeyHasher.of(reader.header()), WindowCodec.read(reader, clock));
   }
 
   /**
@@ -144,7 +146,8 @@ public final class SlidingWindowFilter implements ReadableFilter {
   /** As {@link #addIfAbsent(long)}, for a hash from {@link #hasher()}. */
   public boolean addIfAbsentHash(long hash) {
     requireTime();
-    return isNew(hashes.add(hash));
+    hashes.tick();
+    return offer(hash, true, Span.NEVER);
   }
 
   /**
@@ -157,17 +160,17 @@ public final class SlidingWindowFilter implements ReadableFilter {
    *     handled; the answers from it on are false.
    */
   public int addIfAbsentEach(long[] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, SlidingWindowFilter::addIfAbsentEachHash, keys, stored);
   }
 
   /** As {@link #addIfAbsentEach(long[], boolean[])}, for texts. */
   public int addIfAbsentEach(CharSequence[] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, SlidingWindowFilter::addIfAbsentEachHash, keys, stored);
   }
 
   /** As {@link #addIfAbsentEach(long[], boolean[])}, for byte keys. */
   public int addIfAbsentEach(byte[][] keys, boolean[] stored) {
-    return Batches.run(this, this::addIfAbsentEachHash, keys, stored);
+    return Batches.run(this, SlidingWindowFilter::addIfAbsentEachHash, keys, stored);
   }
 
   /**
@@ -176,7 +179,16 @@ public final class SlidingWindowFilter implements ReadableFilter {
    */
   public int addIfAbsentEachHash(
       long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
-    return Batches.write(this, this::addIfAbsentHash, hashes, offset, count, stored, storedOffset);
+    requireTime();
+    // Each block's lookup reads the clock.
+    return Batches.write(
+        this,
+        (hash, seen) -> offer(hash, seen, Span.NEVER),
+        hashes,
+        offset,
+        count,
+        stored,
+        storedOffset);
   }
 
   /**
@@ -205,7 +217,8 @@ public final class SlidingWindowFilter implements ReadableFilter {
   /** As {@link #add(long)}, for a hash from {@link #hasher()}. */
   public boolean addHash(long hash) {
     requireTime();
-    return isNew(hashes.renew(hash));
+    hashes.tick();
+    return isNew(hashes.add(Verb.ADD, hash, Span.NEVER));
   }
 
   /**
@@ -231,7 +244,19 @@ public final class SlidingWindowFilter implements ReadableFilter {
 
   /** As {@link #addIfAbsent(long, Instant)}, for a hash from {@link #hasher()}. */
   public boolean addIfAbsentHash(long hash, Instant timestamp) {
-    return isNew(hashes.add(hash, eventMillis(timestamp)));
+    return offer(hash, true, hashes.span().epochOf(eventMillis(timestamp)));
+  }
+
+  /**
+   * As {@link #addIfAbsentHash(long, Instant)}, but an event is a repeat only of one whose
+   * timestamp is within a window of its own. One that is 1.2 windows or more from every stored one
+   * is new, wherever the window's time stands, so a replay at full speed gets the answers of a live
+   * run. With {@link Builder#renewOnSighting} a key keeps only its latest timestamp, and any
+   * earlier event is a repeat.
+   */
+  public boolean addIfAbsentHashAsOf(long hash, Instant timestamp) {
+    long epoch = hashes.span().epochOf(eventMillis(timestamp));
+    return isNew(hashes.add(Verb.ADD_IF_ABSENT_THEN, hash, epoch));
   }
 
   /**
@@ -274,28 +299,45 @@ public final class SlidingWindowFilter implements ReadableFilter {
 
   @Override
   public boolean mightContainHash(long hash) {
+    hashes.tick();
     return hashes.contains(hash);
+  }
+
+  @Override
+  public int mightContainEachHash(
+      long[] hashes, int offset, int count, boolean[] answers, int answerOffset) {
+    Batches.checkRanges(hashes, offset, count, answers, answerOffset);
+    this.hashes.tick();
+    return this.hashes.containsEach(hashes, offset, count, answers, answerOffset);
+  }
+
+  /**
+   * The keys that a time window can hold at once, memory allowing. A count window is never full.
+   */
+  public long maximumKeys() {
+    return hashes.plan().maximumKeys();
   }
 
   /** The keys that are remembered: those in the window, and those that have only just left it. */
   @Override
   public long size() {
-    return hashes.usage().keys();
+    return totals().values();
   }
 
   @Override
   public long sizeInBytes() {
-    return hashes.usage().bytes();
+    hashes.tick();
+    return hashes.sizeInBytes();
   }
 
   @Override
   public double falsePositiveRate() {
-    return hashes.rate();
+    return hashes.plan().rate();
   }
 
   @Override
   public double expectedFalsePositiveRate() {
-    return hashes.usage().rate();
+    return totals().rate();
   }
 
   /**
@@ -305,22 +347,21 @@ public final class SlidingWindowFilter implements ReadableFilter {
   @Override
   public FilterStats stats() {
     Span span = hashes.span();
-    Usage usage = hashes.usage();
-    InsertCounts inserts = hashes.inserts();
-    KickCounts kicks = inserts.kicks();
+    Totals totals = totals();
+    KickCounts kicks = hashes.kicks();
     return new FilterStats(
-        usage.keys(),
-        usage.bytes(),
-        (double) usage.keys() / usage.slots(),
+        totals.values(),
+        hashes.sizeInBytes(),
+        (double) totals.values() / totals.slots(),
         span.expectedKeys(),
-        span.expectedKeys() == 0 ? 0 : (double) usage.keys() / span.peakKeys(),
+        span.expectedKeys() == 0 ? 0 : (double) totals.values() / span.peakKeys(),
         false,
-        usage.tiers(),
-        hashes.rate(),
-        usage.rate(),
+        hashes.newest().number() + 1,
+        hashes.plan().rate(),
+        totals.rate(),
         refusedAdds.sum(),
         0,
-        inserts.growthSteps(),
+        hashes.growthSteps(),
         kicks.mean(),
         kicks.p99(),
         kicks.longest());
@@ -349,6 +390,17 @@ public final class SlidingWindowFilter implements ReadableFilter {
         .formatted(window, size(), sizeInBytes(), falsePositiveRate());
   }
 
+  private Totals totals() {
+    hashes.tick();
+    return hashes.totals();
+  }
+
+  /** A key that may be a repeat is looked up first, which takes no lock. */
+  private boolean offer(long hash, boolean mayRepeat, long epoch) {
+    return !(mayRepeat && !hashes.span().renews() && hashes.contains(hash))
+        && isNew(hashes.add(Verb.ADD_IF_ABSENT, hash, epoch));
+  }
+
   private void requireTime() {
     if (usesEventTime() && !hashes.hasTime()) {
       throw new IllegalStateException(
@@ -357,13 +409,13 @@ public final class SlidingWindowFilter implements ReadableFilter {
   }
 
   private boolean isNew(Outcome outcome) {
-    if (outcome == Outcome.NO_CAPACITY || outcome == Outcome.NO_MEMORY) {
+    if (outcome.isRefusal()) {
       refusedAdds.increment();
       throw new FilterFullException(
           "the window is full until keys expire: "
               + (outcome == Outcome.NO_MEMORY
                   ? "one of its tables has reached the largest size"
-                  : "it serves only about " + hashes.maximumKeys() + " keys at its rate"));
+                  : "it serves only about " + maximumKeys() + " keys at its rate"));
     }
     return outcome == Outcome.STORED;
   }
@@ -441,8 +493,17 @@ public final class SlidingWindowFilter implements ReadableFilter {
      *     serve that many keys at that rate, or the filter would pass the heap's limit
      */
     public SlidingWindowFilter build() {
-      InstantSource time = Objects.requireNonNullElse(clock, InstantSource.system());
-      return new SlidingWindowFilter(newHasher(), WindowedSet.empty(span(), rate, time));
+      return new SlidingWindowFilter(newHasher(), WindowedSet.empty(span(), rate, clock));
+    }
+
+    /**
+     * What {@link SlidingWindowFilter#sizeInBytes()} will be, without allocating anything.
+     *
+     * @throws IllegalArgumentException if options conflict, or a 64-bit hash cannot serve that many
+     *     keys at that rate
+     */
+    public long sizeInBytes() {
+      return WindowedSet.emptyBytes(span(), rate);
     }
 
     @Override

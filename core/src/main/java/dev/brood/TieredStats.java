@@ -1,7 +1,7 @@
 package dev.brood;
 
+import dev.brood.internal.plan.Plan;
 import dev.brood.internal.table.KickCounts;
-import dev.brood.internal.tier.Plan;
 import dev.brood.internal.tier.Totals;
 
 /** The statistics of a filter made of tiers, whether on the heap or mapped. */

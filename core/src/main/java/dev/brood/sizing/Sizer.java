@@ -1,6 +1,6 @@
 package dev.brood.sizing;
 
-import dev.brood.internal.tier.Planner;
+import dev.brood.internal.plan.Planner;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

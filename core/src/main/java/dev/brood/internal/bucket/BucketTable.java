@@ -1,10 +1,10 @@
 package dev.brood.internal.bucket;
 
-import dev.brood.internal.table.Backoff;
-import dev.brood.internal.table.Heap;
+import dev.brood.internal.jit.OutOfLine;
+import dev.brood.internal.lock.Backoff;
+import dev.brood.internal.lock.WriteLock;
+import dev.brood.internal.memory.Heap;
 import dev.brood.internal.table.KickCounts;
-import dev.brood.internal.table.OutOfLine;
-import dev.brood.internal.table.WriteLock;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.brood.internal.bucket;
 
-import dev.brood.internal.table.Branchless;
+import dev.brood.internal.jit.Branchless;
 
 /**
  * Buckets whose slots are plain fields of the fingerprint's width. As many slots as fit a word, a

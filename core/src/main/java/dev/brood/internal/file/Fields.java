@@ -44,6 +44,10 @@ public final class Fields {
     return bytes;
   }
 
+  public boolean hasMore() {
+    return in.hasRemaining();
+  }
+
   /** Refuses bytes after the last field. */
   public void end() throws IOException {
     if (in.hasRemaining()) {

@@ -14,7 +14,8 @@ package dev.brood.internal.table;
  *
  * A slot and its position give back the value, so a table can be rebuilt at any size. Seven bytes
  * of padding let any slot be fetched by one unaligned 64-bit read, which holds at least 57 useful
- * bits: a whole window when slots have up to 28.
+ * bits. Slots of up to 28 bits are <i>paired</i>: one read holds a whole window. Wider ones take a
+ * read each.
  */
 public class Geometry {
   public static final int MAX_WINDOWS = 1 << 24;
@@ -25,48 +26,53 @@ public class Geometry {
   private static final int MAX_FINGERPRINT_BITS = 55;
   private static final long OFFSET_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-  final Universe universe;
+  // The universe, field by field: that spares each lookup a load and each table an object.
+  final int baseWindows;
+  final byte baseBits;
+  final byte extraBits;
+
   final int windows;
-  final int slotBits;
+  final byte slotBits;
 
-  /** The lowest and the highest bit of each slot of a paired window. */
-  private final long lowBits;
+  /** The lowest and the highest bit of each slot that one read holds. */
+  final long lowBits;
 
-  private final long highBits;
+  final long highBits;
 
-  /** Whether a hash's own digits are its window and fingerprint, and one read holds a window. */
+  /** Whether slots are paired, and a hash's own digits are its window and fingerprint. */
   final boolean direct;
 
-  /** Both follow from the slot's width; storing them takes five instructions out of a lookup. */
-  private final byte fingerprintBits;
-
-  private final byte fingerprintShift;
-  private final long fingerprints;
-  private final long reciprocal;
-  private final int reciprocalShift;
+  final long fingerprints;
+  final long reciprocal;
+  final byte reciprocalShift;
 
   Geometry(Universe universe, int windows) {
-    this.universe = universe;
+    baseWindows = universe.windows();
+    baseBits = (byte) universe.bits();
+    extraBits = (byte) universe.extraBits();
     this.windows = windows;
     fingerprints = fingerprints(universe, windows);
-    slotBits = slotBits(universe, windows);
-    fingerprintBits = (byte) (slotBits - 2);
-    fingerprintShift = (byte) (Long.SIZE - fingerprintBits);
-    lowBits = 1 | 1L << slotBits;
+    slotBits = (byte) slotBits(universe, windows);
+    lowBits = isPaired() ? 1 | 1L << slotBits : 1;
     highBits = lowBits << (slotBits - 1);
-    direct = windows == universe.windows() && universe.extraBits() == 0 && isPaired();
+    direct = windows == baseWindows && extraBits == 0 && isPaired();
     int log = Long.SIZE - Long.numberOfLeadingZeros(fingerprints - 1);
     reciprocal = reciprocal(fingerprints, 62 + log);
-    reciprocalShift = log - 2;
+    reciprocalShift = (byte) (log - 2);
   }
 
   /** The fewest windows whose slots still fit one read. */
   public static int minWindows(Universe universe) {
-    return (int) Math.max(3, ceilDiv(universe.size(), (1L << MAX_FINGERPRINT_BITS) - 1));
+    return (int) Math.max(3, windowsForFingerprints(universe, MAX_FINGERPRINT_BITS));
   }
 
-  static int slotBits(Universe universe, int windows) {
-    return 2 + Long.SIZE - Long.numberOfLeadingZeros(fingerprints(universe, windows));
+  /** The fewest windows whose fingerprints have at most so many bits. */
+  public static long windowsForFingerprints(Universe universe, int bits) {
+    return ceilDiv(universe.size(), (1L << bits) - 1);
+  }
+
+  public static int fingerprintBits(Universe universe, int windows) {
+    return Long.SIZE - Long.numberOfLeadingZeros(fingerprints(universe, windows));
   }
 
   /** The length of the packed slots, with their padding. */
@@ -74,12 +80,8 @@ public class Geometry {
     return (int) ceilDiv((windows + 1L) * slotBits(universe, windows), 8) + 7;
   }
 
-  static long ceilDiv(long dividend, long divisor) {
-    return (dividend + divisor - 1) / divisor;
-  }
-
   public final Universe universe() {
-    return universe;
+    return new Universe(baseWindows, baseBits, extraBits);
   }
 
   public final int windows() {
@@ -90,16 +92,16 @@ public class Geometry {
     return windows + 1;
   }
 
+  public final boolean isDirect() {
+    return direct;
+  }
+
+  public final long valueOf(long hash) {
+    return Universe.valueOf(hash, baseWindows, baseBits, extraBits);
+  }
+
   final boolean isPaired() {
     return slotBits <= MAX_PAIRED_BITS;
-  }
-
-  final int directWindow(long hash) {
-    return (int) Universe.window(hash, windows);
-  }
-
-  final long directFingerprint(long hash) {
-    return (Universe.scaledRest(hash, windows, fingerprintBits) >>> fingerprintShift) + 1;
   }
 
   final int firstWindow(long value) {
@@ -123,38 +125,38 @@ public class Geometry {
     return wrap(slot - (int) (entry & UPPER) + step);
   }
 
-  final long valueOf(int slot, long entry) {
+  /** The value that an entry stands for in a slot. */
+  final long decode(int slot, long entry) {
     int window = slot - (int) (entry & UPPER);
     int back = (int) offset(entry >>> 2, windows) & -(int) (entry >>> 1 & 1);
     return wrap(window - back) * fingerprints + (entry >>> 2) - 1;
   }
 
   /** Whether this geometry could have put the entry in that slot. */
-  final boolean isValid(int slot, long entry) {
+  final boolean isValid(int slot, long entry, long universeSize) {
     int window = slot - (int) (entry & UPPER);
     long fingerprint = entry >>> 2;
     return window >= 0
         && window < windows
         && fingerprint >= 1
         && fingerprint <= fingerprints
-        && valueOf(slot, entry) < universe.size();
+        && decode(slot, entry) < universeSize;
   }
 
-  /** Tests two paired windows, each shifted down to bit 0, for a fingerprint without branching. */
-  final boolean matches(long first, long second, long fingerprint) {
-    long wanted = (4 * fingerprint + 1) * lowBits - 1;
-    long zeros = borrows(first ^ wanted) | borrows(second ^ (wanted + 2 * lowBits));
-    return Branchless.isNonZero(zeros & highBits);
+  /**
+   * What a read from a slot holds if that slot has the entry, and a paired slot above it has the
+   * same entry marked as upper.
+   */
+  static long expected(long entry, long lowBits) {
+    return (entry + 1) * lowBits - 1;
   }
 
-  /** The top bit of each empty slot of a paired window; exact for the lowest that is set. */
-  final long emptySlots(long window) {
-    return borrows(window) & highBits;
-  }
-
-  /** Only a slot of zeros, or one above it, borrows into its own top bit. */
-  private long borrows(long window) {
-    return (window - lowBits) & ~window;
+  /**
+   * Sets the top bit of each slot that is all zeros, since subtracting 1 borrows through it. A slot
+   * above such a one may be flagged too, so only the lowest flag is exact. Other bits are noise.
+   */
+  static long zeroFlags(long slots, long lowBits) {
+    return (slots - lowBits) & ~slots;
   }
 
   /** The XOR matters: offsets linear in the fingerprint would tie the windows into a lattice. */
@@ -167,18 +169,27 @@ public class Geometry {
     return window + (windows & window >> 31);
   }
 
+  private static int slotBits(Universe universe, int windows) {
+    return 2 + fingerprintBits(universe, windows);
+  }
+
   private static long fingerprints(Universe universe, int windows) {
     return Math.max(3, ceilDiv(universe.size(), windows));
+  }
+
+  private static long ceilDiv(long dividend, long divisor) {
+    return (dividend + divisor - 1) / divisor;
   }
 
   /** {@code ceil(2^exponent / divisor)}, which divides every value under 2^62 exactly. */
   private static long reciprocal(long divisor, int exponent) {
     long quotient = 0;
     long remainder = 1;
-    for (int i = 0; i < exponent; i++) {
-      remainder <<= 1;
-      quotient = quotient << 1 | remainder / divisor;
-      remainder %= divisor;
+    // Long division, by as many bits at a time as a remainder leaves free in a word.
+    for (int left = exponent, step; left > 0; left -= step) {
+      step = Math.min(left, Long.numberOfLeadingZeros(divisor) - 1);
+      quotient = (quotient << step) + (remainder << step) / divisor;
+      remainder = (remainder << step) % divisor;
     }
     return remainder == 0 ? quotient : quotient + 1;
   }

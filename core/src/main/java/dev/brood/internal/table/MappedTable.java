@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** A saved table, read in place. */
-public final class MappedTable extends Geometry {
+public final class MappedTable extends ReadableTable {
+  /** Stands in for a table that has not been checked yet. No read of it ever counts. */
+  public static final MappedTable UNOPENED = new MappedTable();
+
   private final ByteBuffer packed;
 
   /** Takes the packed slots as a little-endian buffer. */
@@ -14,24 +17,14 @@ public final class MappedTable extends Geometry {
     this.packed = packed;
   }
 
-  public boolean containsHash(long hash) {
-    long value = universe.valueOf(hash);
-    int first = firstWindow(value);
-    long fingerprint = fingerprint(value, first);
-    int second = secondWindow(first, fingerprint);
-    if (isPaired()) {
-      return matches(bitsFrom(first), bitsFrom(second), fingerprint);
-    }
-    return holds(first, fingerprint << 2) || holds(second, fingerprint << 2 | SECOND);
+  private MappedTable() {
+    super(new Universe(3, Universe.MIN_BITS, 0), 3);
+    packed = ByteBuffer.allocateDirect(slotBytes(universe(), windows));
+    version = 1;
   }
 
-  private boolean holds(int window, long entry) {
-    long mask = (1L << slotBits) - 1;
-    return (bitsFrom(window) & mask) == entry || (bitsFrom(window + 1) & mask) == (entry | UPPER);
-  }
-
-  private long bitsFrom(int slot) {
-    int bit = slot * slotBits;
-    return packed.getLong(bit >>> 3) >>> (bit & 7);
+  @Override
+  long word(int offset) {
+    return packed.getLong(offset);
   }
 }

@@ -61,9 +61,9 @@ final class PathSearch {
       }
       if (node + NODE == tested || end - tested >= GROUP * NODE) {
         for (; tested < end; tested += NODE) {
-          long empty = table.emptySlotsOf(queue[tested + WINDOW]);
+          long empty = table.emptySlots(queue[tested + WINDOW]);
           if (empty != 0) {
-            int free = queue[tested + WINDOW] + table.upperIfLowerIsTaken(empty);
+            int free = queue[tested + WINDOW] + table.lowest(empty);
             return follow(table, queue, tested, free, fingerprint, tag);
           }
         }

@@ -59,11 +59,12 @@ public final class TableCodec {
   private static Table checked(Universe universe, int windows, byte[] packed, byte[] tags)
       throws IOException {
     Table unchecked = new Table(universe, windows, packed, tags, 0);
+    long universeSize = universe.size();
     int count = 0;
     for (int slot = 0; slot <= windows; slot++) {
       long entry = unchecked.entryAt(slot);
       if (entry != 0) {
-        if (!unchecked.isValid(slot, entry)) {
+        if (!unchecked.isValid(slot, entry, universeSize)) {
           throw Fields.damaged("slot " + slot + " of a table holds an impossible entry");
         }
         count++;

@@ -17,28 +17,14 @@ public record Universe(int windows, int bits, int extraBits) {
   public static final int MIN_BITS = 5;
 
   public long size() {
-    return (windows * fingerprints()) << extraBits;
+    return (windows * ((1L << bits) - 1)) << extraBits;
   }
 
-  public long valueOf(long hash) {
-    return valueOf(headOf(hash), tailOf(hash));
-  }
-
-  /** With {@link #tailOf}, the work that all universes of the same windows and bits can share. */
-  public long headOf(long hash) {
-    return window(hash, windows) * fingerprints();
-  }
-
-  public long tailOf(long hash) {
-    return scaledRest(hash, windows, bits);
-  }
-
-  public long valueOf(long head, long tail) {
-    return (head << extraBits) + (tail >>> -(bits + extraBits));
-  }
-
-  long fingerprints() {
-    return (1L << bits) - 1;
+  /** Static, so that tables need not keep this object, and loops over it can be vectorised. */
+  static long valueOf(long hash, long windows, int bits, int extraBits) {
+    long window = window(hash, windows);
+    return (((window << bits) - window) << extraBits)
+        + (scaledRest(hash, windows, bits) >>> -(bits + extraBits));
   }
 
   /** The first digit. It avoids a 128-bit product so that C2 can vectorise loops over it. */
@@ -52,7 +38,7 @@ public record Universe(int windows, int bits, int extraBits) {
   }
 
   /** What the window leaves of the hash, as a 64-bit fraction scaled by {@code 1 - 2^-bits}. */
-  static long scaledRest(long hash, long windows, int bits) {
+  private static long scaledRest(long hash, long windows, int bits) {
     // Clearing bit 0 keeps the result strictly under 1 - 2^-bits.
     long rest = (hash * windows) & ~1L;
     return rest - (rest >>> bits);

@@ -1,12 +1,21 @@
 package dev.brood.internal.tier;
 
-/** How an add ended. Only {@link #STORED} changed anything. */
+/** How a write ended. */
 public enum Outcome {
   STORED,
-  /** The add was conditional, and the key may be there already. */
+  /** The key may have been there already, and no entry or copy was added. */
   PRESENT,
+  REMOVED,
+  /** There was nothing to remove. */
+  ABSENT,
+  /** The tier has no room to hand. The engine then makes some, or says {@link #NO_CAPACITY}. */
+  TIER_FULL,
   /** One more distinct value would break the rate. */
   NO_CAPACITY,
   /** A table would have to grow past the filter's limit on bytes. */
-  NO_MEMORY
+  NO_MEMORY;
+
+  public boolean isRefusal() {
+    return this == TIER_FULL || this == NO_CAPACITY || this == NO_MEMORY;
+  }
 }

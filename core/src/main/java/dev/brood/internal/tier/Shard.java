@@ -1,205 +1,213 @@
 package dev.brood.internal.tier;
 
-import dev.brood.internal.table.Heap;
-import dev.brood.internal.table.Quota;
+import dev.brood.internal.lock.WriteLock;
+import dev.brood.internal.memory.Heap;
 import dev.brood.internal.table.Table;
-import dev.brood.internal.table.Universe;
-import dev.brood.internal.table.WriteLock;
-import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writers' side of one table: an exact multiset of values. The table holds each value once and
- * {@link RepeatCounts} holds the further copies.
+ * The writers' side of one table: it inserts values, growing the table when need be, within its
+ * tier's cap. A subclass says what it means to add a value that is here already.
  *
  * <p>The caller holds this shard's lock, except where a method says otherwise. Whatever an
  * operation allocates, it allocates before it changes anything, so running out of heap harms
  * nothing.
  */
-final class Shard extends WriteLock {
+public abstract class Shard extends WriteLock {
   /** A search of 2^14 nodes goes about 14 deep. */
   static final int KICK_LENGTHS = 16;
 
-  /** This object, its universe, its histogram and its places in the tier's arrays. */
-  static final long BYTES = 48 + 24 + Heap.arrayBytes(4 * KICK_LENGTHS) + 4 * Heap.REFERENCE_BYTES;
-
-  private final Tier tier;
+  protected final Tier<?> tier;
   private final int index;
-  private final int[] insertsByKicks = new int[KICK_LENGTHS];
-  private RepeatCounts repeats;
-  private volatile long repeatedCopies;
-  private int rebuilds;
 
-  Shard(Tier tier, int index, RepeatCounts repeats) {
+  // Set by the tier.
+  int allowance;
+  short slack;
+
+  /** Below this count of values, an insert needs neither more allowance nor a larger table. */
+  private int limit;
+
+  /** Removes from a nearly full table, since it was last replaced. */
+  private int churn;
+
+  private int[] insertsByKicks;
+  private int growthSteps;
+
+  protected Shard(Tier<?> tier, int index, Table table) {
     this.tier = tier;
     this.index = index;
-    this.repeats = repeats;
-    repeatedCopies = repeats.total();
+    tier.tables()[index] = table;
+    insertsByKicks = new int[kickLengths(table.slots())];
   }
+
+  /** What a shard with a table of so many slots takes for its statistics. */
+  protected static long histogramBytes(int slots) {
+    return Heap.arrayBytes((long) Integer.BYTES * kickLengths(slots));
+  }
+
+  /** Adds the value in a slot once more. */
+  protected abstract Outcome addAgain(int slot, long value, long epoch);
+
+  /** The bytes of this object and of what a subclass keeps beside the table. */
+  protected abstract long ownBytes();
+
+  /** The tag for a new value of an epoch. */
+  protected int tagFor(long epoch) {
+    return 0;
+  }
+
+  protected void inserted(int tag) {}
 
   /** Needs no lock. */
-  Table table() {
-    return Table.at(tier.tables, index);
+  public final Table table() {
+    return Table.at(tier.tables(), index);
   }
 
-  /** Needs no lock, but may then miss a write that is under way. */
-  long copies() {
-    return table().count() + repeatedCopies;
-  }
-
-  /** Adds a copy, taking from the tier's capacity if the value is new. */
-  Outcome add(long hash, boolean onlyIfAbsent) {
-    return addIfPlain(hash, tier.quota) ? Outcome.STORED : addSlowly(hash, onlyIfAbsent);
-  }
-
-  /** Stores a new value in a free slot of a table that is as it was made, or changes nothing. */
-  boolean addDirectly(long hash) {
+  /** Adds a hash, taking from the tier's cap if its value is new. Only windows use the epoch. */
+  public final Outcome add(long hash, boolean onlyIfAbsent, long epoch) {
     Table table = table();
-    return table.isDirect() && table.insertDirectly(hash, tier.quota) && counted(0);
-  }
-
-  /** Stores a new value if there is room, moving entries if need be, or changes nothing. */
-  boolean addIfPlain(long hash, @Nullable Quota quota) {
-    Table table = table();
-    return !tier.resizer.isCrowded(table) && counted(table.insertIfNew(hash, quota));
-  }
-
-  private Outcome addSlowly(long hash, boolean onlyIfAbsent) {
-    Table table = table();
-    long value = table.universe().valueOf(hash);
-    if (table.find(value) != Table.ABSENT) {
-      return onlyIfAbsent ? Outcome.PRESENT : outcome(repeat(value, 1));
+    long value = table.valueOf(hash);
+    int tag = tagFor(epoch);
+    if (table.count() < limit && counted(table.insertIfNew(value, tag), tag)) {
+      return Outcome.STORED;
     }
-    if (!tier.quota.tryTake()) {
-      return Outcome.NO_CAPACITY;
-    }
-    boolean stored = false;
-    try {
-      stored = insert(table, value);
-      return outcome(stored);
-    } finally {
-      if (!stored) {
-        tier.quota.release(1);
-      }
-    }
+    return addSlowly(value, onlyIfAbsent, epoch);
   }
 
-  /** Adds copies of a value, for a caller that accounts for the tier's capacity itself. */
-  boolean addCopies(long value, long copies) {
-    Table table = table();
-    if (table.find(value) != Table.ABSENT) {
-      return repeat(value, copies);
+  private Outcome addSlowly(long value, boolean onlyIfAbsent, long epoch) {
+    int slot = table().find(value);
+    if (slot != Table.ABSENT) {
+      return onlyIfAbsent ? Outcome.PRESENT : addAgain(slot, value, epoch);
     }
-    return insert(table, value) && (copies == 1 || repeat(value, copies - 1));
+    if (table().count() >= allowance && !tier.settle(this, 1, true)) {
+      return Outcome.TIER_FULL;
+    }
+    if (insertOrGrow(value, tagFor(epoch))) {
+      return Outcome.STORED;
+    }
+    tier.settle(this, 0, false);
+    return Outcome.NO_MEMORY;
   }
 
-  boolean remove(long hash) {
+  /** Inserts a value that is not here, whatever the allowance; false if the table cannot grow. */
+  protected final boolean insertOrGrow(long value, int tag) {
     Table table = table();
-    long value = table.universe().valueOf(hash);
-    int slot = table.find(value);
-    if (slot == Table.ABSENT) {
+    if (table.count() < Resizer.crowdedAt(tier, table, churn)
+        && counted(table.insert(value, tag), tag)) {
+      return true;
+    }
+    Table grown = Resizer.grownWith(tier, table, churn, value, tag);
+    if (grown == null || !tryReplace(grown)) {
       return false;
     }
-    if (repeatsOf(value) > 0) {
-      return repeat(value, -1);
-    }
-    table.removeAt(slot);
-    tier.quota.release(1);
+    growthSteps++;
+    inserted(tag);
     return true;
   }
 
-  long count(long hash) {
+  /** Removes a value at a user's wish. */
+  protected final void removeAt(int slot) {
     Table table = table();
-    long value = table.universe().valueOf(hash);
-    return table.find(value) == Table.ABSENT ? 0 : 1 + repeatsOf(value);
+    table.removeAt(slot);
+    if (Resizer.isTight(table) && ++churn == Resizer.mostChurn(table)) {
+      updateLimit();
+    }
+    returnAllowance();
   }
 
-  long repeatsOf(long value) {
-    return repeatedCopies == 0 ? 0 : repeats.get(value);
+  /** Gives the tier back the room that removals have freed, unless it is within the lease. */
+  protected final void returnAllowance() {
+    if (allowance - table().count() > 2 * slack) {
+      tier.settle(this, 0, true);
+    }
   }
 
-  Contents snapshot() {
-    return new Contents(table().copy(), repeats.copy());
-  }
-
-  void makeRoomFor(int moreValues) {
-    tier.replace(index, tier.resizer.withRoomFor(table(), table().count() + moreValues));
-  }
-
-  void trim() {
-    tier.replace(index, tier.resizer.trimmed(table()));
-    repeats.trim(tier.resizer);
-  }
-
-  /** Empties a shard of the first tier, in place if its table is as it was made. */
-  void clear(Plan plan) {
+  /** Puts another table in this one's place; false if the limit on bytes forbids it. */
+  protected final boolean tryReplace(Table next) {
     Table table = table();
-    Universe universe = table.universe();
-    int windows = Contents.windows(plan, 0, universe);
-    Contents empty =
-        new Contents(
-            windows == table.windows() ? table : new Table(universe, windows, false),
-            Contents.emptyRepeats(plan, 0, universe));
-    long change = empty.sizeInBytes() - table.sizeInBytes() - repeats.sizeInBytes();
-    tier.resizer.budget().adjust(change);
-    tier.quota.release(table.count());
-    empty.table().clear();
-    tier.replace(index, empty.table());
-    repeats = empty.repeats();
-    repeatedCopies = 0;
+    if (next != table) {
+      int[] histogram = new int[kickLengths(next.slots())];
+      addKicksTo(histogram);
+      if (!tier.budget().tryTake(bytesWith(next) - bytesWith(table))) {
+        return false;
+      }
+      next.takePlace(tier.tables(), index);
+      insertsByKicks = histogram;
+      churn = 0;
+      updateLimit();
+    }
+    return true;
   }
 
-  long sizeInBytes() {
-    return BYTES + table().sizeInBytes() + repeats.sizeInBytes();
+  /** Runs an action under this shard's lock, which the caller does not hold. */
+  public final <T extends @Nullable Object> T locked(Supplier<T> action) {
+    lock();
+    try {
+      T result = action.get();
+      unlock();
+      return result;
+    } catch (Throwable e) {
+      state = ABANDONED;
+      throw e;
+    }
+  }
+
+  @Override
+  protected void repair() {
+    table().repair();
+    tier.settle(this, 0, false);
+  }
+
+  final void updateLimit() {
+    limit = Math.min(allowance, Resizer.crowdedAt(tier, table(), churn));
+  }
+
+  final long sizeInBytes() {
+    return ownBytes() + bytesWith(table());
   }
 
   /** Needs no lock: a statistic may lag. */
-  void addKicksTo(long[] histogram) {
-    for (int kicks = 0; kicks < KICK_LENGTHS; kicks++) {
-      histogram[kicks] += insertsByKicks[kicks];
+  final int growthSteps() {
+    return growthSteps;
+  }
+
+  /** Needs no lock: a statistic may lag. */
+  final void addKicksTo(long[] histogram) {
+    int[] inserts = insertsByKicks;
+    for (int kicks = 0; kicks < inserts.length; kicks++) {
+      histogram[kicks] += inserts[kicks];
     }
   }
 
-  int rebuilds() {
-    return rebuilds;
-  }
-
-  void inheritCounters(Shard before) {
-    System.arraycopy(before.insertsByKicks, 0, insertsByKicks, 0, KICK_LENGTHS);
-    rebuilds += before.rebuilds;
-  }
-
-  private boolean insert(Table table, long value) {
-    if (counted(tier.resizer.tryInsert(table, value, 0))) {
-      return true;
+  private void addKicksTo(int[] histogram) {
+    for (int kicks = 0; kicks < insertsByKicks.length; kicks++) {
+      histogram[Math.min(kicks, histogram.length - 1)] += insertsByKicks[kicks];
     }
-    Table grown = tier.resizer.grownWith(table, value, 0);
-    if (grown == null) {
+  }
+
+  /** Takes what {@link Table#insertIfNew} returned, and says whether the value went in. */
+  private boolean counted(int kicks, int tag) {
+    if (kicks < 0) {
       return false;
     }
-    tier.replace(index, grown);
-    rebuilds++;
+    inserted(tag);
+    int[] inserts = insertsByKicks;
+    if (++inserts[Math.min(kicks, inserts.length - 1)] == 1 << 26) {
+      for (int length = 0; length < inserts.length; length++) {
+        // Halving keeps the proportions, and rounding up keeps the longest chain.
+        inserts[length] = (inserts[length] + 1) / 2;
+      }
+    }
     return true;
   }
 
-  private boolean counted(int kicks) {
-    if (kicks != Table.ABSENT && ++insertsByKicks[Math.min(kicks, KICK_LENGTHS - 1)] == 1 << 30) {
-      // Halving keeps the proportions, and rounding up keeps the longest chain.
-      Arrays.setAll(insertsByKicks, length -> (insertsByKicks[length] + 1) / 2);
-    }
-    return kicks != Table.ABSENT;
+  private static long bytesWith(Table table) {
+    return table.sizeInBytes() + histogramBytes(table.slots());
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes.
-  private boolean repeat(long value, long change) {
-    if (!repeats.set(table().universe(), value, repeatsOf(value) + change, tier.resizer)) {
-      return false;
-    }
-    repeatedCopies += change;
-    return true;
-  }
-
-  private static Outcome outcome(boolean stored) {
-    return stored ? Outcome.STORED : Outcome.NO_MEMORY;
+  /** A search branches at each step, so small tables have short paths. */
+  private static int kickLengths(int slots) {
+    return Math.min(KICK_LENGTHS, Integer.SIZE - Integer.numberOfLeadingZeros(slots));
   }
 }

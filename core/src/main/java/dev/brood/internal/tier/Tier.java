@@ -1,97 +1,117 @@
 package dev.brood.internal.tier;
 
-import dev.brood.internal.table.ByteBudget;
-import dev.brood.internal.table.DirectTables;
-import dev.brood.internal.table.Quota;
-import dev.brood.internal.table.Resizer;
+import dev.brood.internal.lock.Backoff;
+import dev.brood.internal.memory.ByteBudget;
+import dev.brood.internal.memory.Heap;
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.table.Geometry;
 import dev.brood.internal.table.Table;
-import java.util.function.IntFunction;
+import dev.brood.internal.table.Universe;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fixed array of shards with a cap on their distinct values, which fixes the tier's share of the
- * rate. Readers go straight to {@code tables}; writers go through {@code shards}.
+ * rate.
+ *
+ * <p>The cap is exact, yet writers share no counter. Each shard has an <i>allowance</i> of values,
+ * and the allowances and {@code free} add up to the cap. While much is free, a shard also leases
+ * some <i>slack</i>, within which it adds and removes without coming here. Leases shrink as the
+ * tier fills, and are all {@linkplain #recallLeases recalled} before it is called full.
  */
-final class Tier {
-  /** This object, its quota, its resizer, and its arrays' headers. */
-  private static final int BYTES = 32 + 48 + 24 + 2 * 16;
+public final class Tier<S extends Shard> extends ReadableTier {
+  private static final int OBJECT_BYTES = 48;
+  private static final int MAX_SLACK = 1 << 10;
 
-  final Layout layout;
-  final Table[] tables;
+  private final Tiers<S> owner;
   final Shard[] shards;
-  final Resizer resizer;
 
-  final Quota quota = new Quota();
+  /** Changes only while all writers are stopped. */
+  int plannedWindows;
 
-  private volatile @Nullable DirectTables direct;
+  private final byte number;
+  private boolean last;
 
-  /** Makes a tier of a plan from its shards' contents, without charging the budget for them. */
-  Tier(Plan plan, int number, ByteBudget budget, IntFunction<Contents> contents) {
-    layout = plan.steps().get(number).layout();
-    resizer = new Resizer(plan.plannedWindows(number), budget);
-    tables = new Table[layout.shards()];
+  // Guarded by this object's monitor, which is taken after a shard's lock.
+  private long free;
+  private int leases;
+
+  private volatile boolean full;
+
+  /** Makes a shard for a place in a new tier. */
+  public interface ShardMaker<S extends Shard> {
+    S make(Tier<S> tier, int index);
+  }
+
+  Tier(Tiers<S> owner, @Nullable Tier<S> older, List<Plan.Step> steps, ShardMaker<S> maker) {
+    super(new Table[steps.get(older == null ? 0 : older.number + 1).layout().shards()], older);
+    this.owner = owner;
+    number = (byte) (older == null ? 0 : older.number + 1);
+    plannedWindows = owner.plan().plannedWindows(number, steps.get(number));
     shards = new Shard[tables.length];
-    for (int i = 0; i < tables.length; i++) {
-      Contents shard = contents.apply(i);
-      tables[i] = shard.table();
-      shards[i] = new Shard(this, i, shard.repeats());
+    for (int index = 0; index < shards.length; index++) {
+      shards[index] = maker.make(this, index);
     }
-    reset(plan.steps().get(number).capacity());
+    follow(steps);
   }
 
-  static Tier empty(Plan plan, int number, ByteBudget budget) {
-    return new Tier(plan, number, budget, shard -> Contents.empty(plan, number, shard));
+  /** The bytes of a tier's own objects. */
+  public static long sizeInBytes(int shards) {
+    return OBJECT_BYTES + 2 * Heap.arrayBytes((long) shards * Heap.REFERENCE_BYTES);
   }
 
-  /** The bytes of {@link #empty}, without allocating it. */
-  static long emptyBytes(Plan plan, int number) {
-    Layout layout = plan.steps().get(number).layout();
-    long narrow = (long) layout.base().narrowShards() * (layout.shards() / layout.base().shards());
-    return BYTES
-        + layout.shards() * Shard.BYTES
-        + narrow * Contents.emptyBytes(plan, number, 0)
-        + (layout.shards() - narrow) * Contents.emptyBytes(plan, number, layout.shards() - 1);
+  public Plan plan() {
+    return owner.plan();
   }
 
-  /** The tables' view for batches, until one of them is replaced. */
-  @Nullable DirectTables direct() {
-    return direct;
+  public ByteBudget budget() {
+    return owner;
   }
 
-  /** For the holder of the shard's lock. */
-  void replace(int index, Table table) {
-    if (table != tables[index]) {
-      direct = null;
-      table.takePlace(tables, index);
-    }
+  /** Counted from 0 for the oldest. */
+  public int number() {
+    return number;
   }
 
-  boolean contains(long hash) {
-    return Table.of(tables, hash).containsHash(hash);
+  @SuppressWarnings("unchecked")
+  public @Nullable Tier<S> older() {
+    return (Tier<S>) older;
   }
 
-  Shard shardOf(long hash) {
-    return shards[(int) hash & (shards.length - 1)];
+  public int shardCount() {
+    return shards.length;
   }
 
-  /** A copy of one shard, taken under its lock. */
-  Contents snapshot(int index) {
-    Shard shard = shards[index];
-    shard.lock();
-    try {
-      return shard.snapshot();
-    } finally {
-      shard.unlock();
-    }
+  @SuppressWarnings("unchecked")
+  public S shard(int index) {
+    return (S) shards[index];
   }
 
-  /** Takes a new capacity and counts the values afresh, while no add is under way. */
-  void reset(long newCapacity) {
-    quota.reset(storedValues(), newCapacity);
-    direct = DirectTables.of(tables);
+  @SuppressWarnings("unchecked")
+  public List<S> shards() {
+    return (List<S>) Arrays.asList(shards);
   }
 
-  long storedValues() {
+  public S shardOf(long hash) {
+    return shard((int) hash & (shards.length - 1));
+  }
+
+  public Table[] tables() {
+    return (Table[]) tables;
+  }
+
+  /** False only if it holds as many values as it may. */
+  public boolean mayHaveRoom() {
+    return !full;
+  }
+
+  /** The room that no shard has leased. */
+  public synchronized long freeRoom() {
+    return free;
+  }
+
+  public long values() {
     long sum = 0;
     for (Shard shard : shards) {
       sum += shard.table().count();
@@ -99,12 +119,72 @@ final class Tier {
     return sum;
   }
 
-  /** For a caller that holds every shard's lock, or that no other thread can reach. */
+  /** The windows that a table of this tier starts with. */
+  public int emptyWindows(Universe universe) {
+    int least = Geometry.minWindows(universe);
+    return owner.plan().isPreallocated(number) ? Math.max(least, plannedWindows) : least;
+  }
+
+  /** Makes {@link #freeRoom} exact. The caller holds no lock. */
+  public void recallLeases() {
+    for (int index = 0; index < shards.length && hasLeases(); index++) {
+      Shard shard = shards[index];
+      shard.locked(() -> settle(shard, 0, false));
+    }
+  }
+
+  @Override
+  protected void awaitReadable(int shard, int attempt) {
+    shards[shard].repairIfAbandoned();
+    Backoff.pause(attempt);
+  }
+
+  boolean isLast() {
+    return last;
+  }
+
   long sizeInBytes() {
-    long bytes = BYTES;
+    long bytes = sizeInBytes(shards.length);
     for (Shard shard : shards) {
       bytes += shard.sizeInBytes();
     }
     return bytes;
+  }
+
+  /** Takes its size and cap from a plan's steps, and counts afresh. All writers are stopped. */
+  synchronized void follow(List<Plan.Step> steps) {
+    plannedWindows = owner.plan().plannedWindows(number, steps.get(number));
+    last = number == steps.size() - 1;
+    free = owner.capacityOf(steps.get(number));
+    leases = 0;
+    for (Shard shard : shards) {
+      shard.allowance = 0;
+      shard.slack = 0;
+      settle(shard, 0, false);
+    }
+  }
+
+  /**
+   * Sets the allowance of a shard, whose lock is held, to its values and so many more. Returns
+   * false, allowing no more, if that much is not free.
+   */
+  synchronized boolean settle(Shard shard, int more, boolean lease) {
+    int values = shard.table().count();
+    long room = free + shard.allowance - values;
+    int granted = room >= more ? more : 0;
+    int slack = lease ? (int) Math.max(0, Math.min(MAX_SLACK, room / (8L * shards.length))) : 0;
+    leases += (slack > 0 ? 1 : 0) - (shard.slack > 0 ? 1 : 0);
+    free = room - granted - slack;
+    shard.slack = (short) slack;
+    shard.allowance = values + granted + slack;
+    if (full != (free <= 0 && leases == 0)) {
+      full = !full;
+    }
+    shard.updateLimit();
+    return granted == more;
+  }
+
+  private synchronized boolean hasLeases() {
+    return leases > 0;
   }
 }

@@ -1,94 +1,299 @@
 package dev.brood.internal.tier;
 
-import dev.brood.internal.table.ByteBudget;
-import dev.brood.internal.table.Heap;
+import static dev.brood.internal.lock.WriteLock.ABANDONED;
+import static dev.brood.internal.lock.WriteLock.FREE;
+import static java.util.Objects.requireNonNull;
+
+import dev.brood.internal.jit.Branchless;
+import dev.brood.internal.memory.ByteBudget;
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.table.KickCounts;
 import dev.brood.internal.table.Table;
-import java.util.Arrays;
-import java.util.function.LongPredicate;
+import dev.brood.internal.table.Universe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The tiers that a filter has open, oldest first. Opening or dropping one makes a new object. */
-final class Tiers implements LongPredicate {
-  /** The filter's own objects: its hasher, plan, counters and this. */
-  private static final int FIXED_BYTES = 1232;
+/**
+ * The engine: an exact set of shortened hashes in up to four tiers, each keeping more of a hash
+ * than the one before. It finds the tier for a write, opens the next when all are full, and drops
+ * those that have drained. A subclass adds counts of repeats, or expiry.
+ *
+ * <p><b>Locks.</b> A write locks its key's shard in the newest tier, the <i>gate</i>, checks that
+ * this tier is still the newest, and locks an older shard only to change it. Locks are thus taken
+ * newest first. Tiers open and close only while every shard is locked.
+ */
+public abstract class Tiers<S extends Shard> extends ByteBudget {
+  private volatile Plan plan;
 
-  final Plan plan;
-  final ByteBudget budget;
-  final Tier[] open;
-  final Tier newest;
+  @SuppressWarnings("NullAway.Init") // A subclass opens the first tier as it is constructed.
+  private volatile Tier<S> newest;
 
-  Tiers(Plan plan, ByteBudget budget, Tier... open) {
+  /** The tables, while there is one tier; it saves lookups two dependent loads. */
+  private volatile Table @Nullable [] soleTables;
+
+  /** The growth steps of dropped tiers. */
+  private volatile int pastSteps;
+
+  protected Tiers(Plan plan) {
     this.plan = plan;
-    this.budget = budget;
-    this.open = open;
-    newest = open[open.length - 1];
   }
 
-  static long emptyBytes(Plan plan) {
-    return FIXED_BYTES + Tier.emptyBytes(plan, 0);
+  /** Carries out a write whose gate, in the given tier, is locked. */
+  protected abstract Outcome apply(Tier<S> top, S gate, Verb verb, long hash, long epoch);
+
+  protected abstract S emptyShard(Tier<S> tier, int index, Universe universe);
+
+  /** Adds a shard's keys to the totals. Needs no lock, but may miss a write that is under way. */
+  protected abstract Totals plus(Totals totals, S shard, int shards);
+
+  /** The distinct values that a tier may hold. */
+  protected long capacityOf(Plan.Step step) {
+    return step.capacity();
   }
 
-  static Tiers empty(Plan plan) {
-    long bytes = emptyBytes(plan);
-    if (bytes > plan.maximumBytes()) {
-      throw new IllegalArgumentException(
-          "the filter needs " + bytes + " bytes, more than maximumBytes " + plan.maximumBytes());
+  /** Frees what room it can when all tiers are full, and says whether there was any. */
+  protected boolean reclaim() {
+    return false;
+  }
+
+  public final Plan plan() {
+    return plan;
+  }
+
+  public final Tier<S> newest() {
+    return newest;
+  }
+
+  /** The open tiers, oldest first. */
+  public final List<Tier<S>> open() {
+    List<Tier<S>> open = new ArrayList<>(Plan.MAX_TIERS);
+    for (Tier<S> tier = newest; tier != null; tier = tier.older()) {
+      open.add(0, tier);
     }
-    Heap.requireRoomFor(bytes);
-    ByteBudget budget = new ByteBudget(plan.maximumBytes());
-    return charged(plan, budget, Tier.empty(plan, 0, budget));
+    return open;
   }
 
-  /** Wraps tiers that no other thread can reach yet, and charges a new budget for them. */
-  static Tiers charged(Plan plan, ByteBudget budget, Tier... open) {
-    budget.adjust(FIXED_BYTES + Arrays.stream(open).mapToLong(Tier::sizeInBytes).sum());
-    return new Tiers(plan, budget, open);
-  }
-
-  /** A copy that holds every key that is stored for as long as the copying takes. */
-  Tiers copy() {
-    ByteBudget fresh = new ByteBudget(budget.limit());
-    Tier[] copies = new Tier[open.length];
-    for (int tier = open.length - 1; tier >= 0; tier--) {
-      copies[tier] = new Tier(plan, tier, fresh, open[tier]::snapshot);
-    }
-    return charged(plan, fresh, copies);
-  }
-
-  Tiers with(Tier next) {
-    Tier[] more = Arrays.copyOf(open, open.length + 1);
-    more[open.length] = next;
-    return new Tiers(plan, budget, more);
+  @Override
+  public final long maximumBytes() {
+    return plan.maximumBytes();
   }
 
   /** Whether any tier holds the hash's value. Needs no lock. */
-  @Override
-  public boolean test(long hash) {
-    Table table = Table.of(newest.tables, hash);
-    long head = table.universe().headOf(hash);
-    long tail = table.universe().tailOf(hash);
-    for (int tier = open.length - 1; !table.contains(table.universe().valueOf(head, tail)); ) {
-      if (--tier < 0) {
-        return false;
-      }
-      table = Table.of(open[tier].tables, hash);
-    }
-    return true;
-  }
-
-  /** Stops all writers, taking the locks newest tier first, as they do. */
-  void lockAll() {
-    for (int tier = open.length - 1; tier >= 0; tier--) {
-      for (Shard shard : open[tier].shards) {
-        shard.lock();
+  public final boolean holds(long hash) {
+    Table[] tables = soleTables;
+    if (tables != null) {
+      Table table = Table.of(tables, hash);
+      if (table.isDirect()) {
+        long before = table.beginRead();
+        long matches = table.peekDirectly(hash);
+        if (table.isUnchangedSince(before)) {
+          return Branchless.isNonZero(matches);
+        }
       }
     }
+    return newest.contains(hash);
   }
 
-  void unlockAll() {
-    for (Tier tier : open) {
-      for (Shard shard : tier.shards) {
-        shard.unlock();
+  /** Newest tier first, as files list them: the rate is a sum that a reader must reproduce. */
+  public Totals totals() {
+    Totals totals = Totals.ZERO;
+    for (Tier<S> tier = newest; tier != null; tier = tier.older()) {
+      for (S shard : tier.shards()) {
+        totals = plus(totals, shard, tier.shardCount());
       }
+    }
+    return totals;
+  }
+
+  /** Tiers opened and tables enlarged. */
+  public final long growthSteps() {
+    return pastSteps + open().stream().mapToLong(Tiers::growthSteps).sum();
+  }
+
+  private static int growthSteps(Tier<?> tier) {
+    return (tier.number() > 0 ? 1 : 0) + tier.shards().stream().mapToInt(Shard::growthSteps).sum();
+  }
+
+  public final KickCounts kicks() {
+    long[] histogram = new long[Shard.KICK_LENGTHS];
+    open().forEach(tier -> tier.shards().forEach(shard -> shard.addKicksTo(histogram)));
+    return KickCounts.of(histogram);
+  }
+
+  /** Carries out a write under its gate, making room for it if there is none. */
+  protected final Outcome write(Verb verb, long hash, long epoch) {
+    while (true) {
+      Tier<S> top = newest;
+      S gate = top.shardOf(hash);
+      Outcome outcome;
+      gate.lock();
+      try {
+        outcome = top == newest ? apply(top, gate, verb, hash, epoch) : null;
+        gate.unlock();
+      } catch (Throwable e) {
+        gate.state = ABANDONED;
+        throw e;
+      }
+      if (outcome == Outcome.TIER_FULL) {
+        outcome = makeRoom(top);
+      }
+      if (outcome != null) {
+        return outcome;
+      }
+    }
+  }
+
+  /**
+   * With the gate held, adds a hash to the newest tier that has its value, or else to the oldest
+   * with room. So repeats take no room, and under churn the later tiers drain.
+   */
+  protected final Outcome place(Tier<S> top, S gate, long hash, boolean onlyIfAbsent, long epoch) {
+    Tier<S> target = top;
+    for (Tier<S> tier = top.older(); tier != null; tier = tier.older()) {
+      if (tier.holds(hash)) {
+        target = tier;
+        break;
+      }
+      target = tier.mayHaveRoom() ? tier : target;
+    }
+    if (target == top || gate.table().peek(hash) != 0) {
+      return gate.add(hash, onlyIfAbsent, epoch);
+    }
+    S shard = target.shardOf(hash);
+    shard.lock();
+    try {
+      Outcome outcome = shard.add(hash, onlyIfAbsent, epoch);
+      shard.unlock();
+      return outcome;
+    } catch (Throwable e) {
+      shard.state = ABANDONED;
+      throw e;
+    }
+  }
+
+  /** Returns null if the write should be tried again, and else why it is refused. */
+  private @Nullable Outcome makeRoom(Tier<S> top) {
+    for (Tier<S> tier = top; tier != null; tier = tier.older()) {
+      if (tier.mayHaveRoom()) {
+        if (tier.freeRoom() <= 0) {
+          tier.recallLeases();
+        }
+        return null;
+      }
+    }
+    if (reclaim()) {
+      return null;
+    }
+    if (top.isLast()) {
+      return Outcome.NO_CAPACITY;
+    }
+    return openTierAfter(top) ? null : Outcome.NO_MEMORY;
+  }
+
+  /** Returns false if the limit on bytes forbids it. The caller holds no lock. */
+  public final boolean openTierAfter(Tier<S> top) {
+    return exclusively(() -> top != newest || tryOpen(emptyTier(top)));
+  }
+
+  private boolean tryOpen(Tier<S> tier) {
+    boolean affordable = tryTake(tier.sizeInBytes());
+    if (affordable) {
+      publish(tier);
+    }
+    return affordable;
+  }
+
+  private Tier<S> emptyTier(Tier<S> older) {
+    List<Plan.Step> steps = plan.steps();
+    return new Tier<>(
+        this,
+        older,
+        steps,
+        (tier, index) ->
+            emptyShard(tier, index, steps.get(tier.number()).layout().universe(index)));
+  }
+
+  /** Opens the first so many tiers of a new filter, which no other thread can reach yet. */
+  protected final void start(int tiers, long ownBytes, Tier.ShardMaker<S> maker) {
+    List<Plan.Step> steps = plan.steps();
+    adjust(ownBytes + plan.sizeInBytes());
+    for (int number = 0; number < tiers; number++) {
+      publish(new Tier<>(this, newest, steps, maker));
+      adjust(newest.sizeInBytes());
+    }
+  }
+
+  /** Drops the newest tiers while they are empty, down to so many. The caller holds no lock. */
+  public final void dropEmptyTiers(int kept) {
+    while (newest.number() >= kept && newest.values() == 0) {
+      exclusively(
+          () -> {
+            if (newest.number() >= kept && newest.values() == 0) {
+              dropNewest();
+            }
+            return true;
+          });
+    }
+  }
+
+  /** Drops the newest of several tiers, and leaves it as it is for readers that are inside. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // All writers are stopped.
+  public final void dropNewest() {
+    Tier<S> dropped = newest;
+    long bytes = dropped.sizeInBytes();
+    pastSteps += growthSteps(dropped);
+    publish(requireNonNull(dropped.older()));
+    adjust(-bytes);
+  }
+
+  /** Takes a new plan, and counts each tier's values afresh. All writers are stopped. */
+  public final void follow(Plan next) {
+    List<Plan.Step> steps = next.steps();
+    adjust(next.sizeInBytes() - plan.sizeInBytes());
+    plan = next;
+    for (Tier<S> tier = newest; tier != null; tier = tier.older()) {
+      tier.follow(steps);
+    }
+  }
+
+  /** Runs an action with all writers stopped. The caller holds no lock. */
+  @SuppressWarnings("unchecked") // The release below may make no call.
+  public final <T> T exclusively(Supplier<T> action) {
+    while (true) {
+      Tier<S> top = newest;
+      int locked = 0;
+      int state = FREE;
+      try {
+        for (Tier<S> tier = top; tier != null; tier = tier.older()) {
+          for (Shard shard : tier.shards) {
+            shard.lock();
+            locked++;
+          }
+        }
+        if (top == newest) {
+          return action.get();
+        }
+      } catch (Error e) {
+        state = ABANDONED;
+        throw e;
+      } finally {
+        for (Tier<S> tier = top; tier != null; tier = (Tier<S>) tier.older) {
+          for (int index = 0; index < tier.shards.length && locked > 0; index++, locked--) {
+            tier.shards[index].state = state;
+          }
+        }
+      }
+    }
+  }
+
+  /** Readers leave the sole tables before any writer can reach a new tier. */
+  private void publish(Tier<S> tier) {
+    soleTables = null;
+    newest = tier;
+    if (tier.older == null) {
+      soleTables = tier.tables();
     }
   }
 }

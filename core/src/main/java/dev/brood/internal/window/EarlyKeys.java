@@ -1,119 +1,110 @@
 package dev.brood.internal.window;
 
-import dev.brood.internal.table.Heap;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
  * Whole hashes with whole epochs, for keys whose timestamps are too far ahead for a four-bit tag.
- * An open-addressed map that never removes; entries leave when it is {@linkplain #without rebuilt}.
- * Not safe for threads.
+ * Safe for any number of threads; its monitor is taken after a shard's lock.
+ *
+ * <p>{@code latest} has each hash's highest epoch. A backfill may pass one key at several times
+ * that lie over a window apart, and {@code earlier} has the others. Its keys mix in the window-long
+ * stretch of time that the epoch falls in, so a key that returns often makes no long run of probes.
  */
 final class EarlyKeys {
-  private static final long ABSENT = Span.NEVER - EpochTable.TAGS;
-  static final int MAX_SIZE = 3 << 27;
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
 
-  private static final int SAMPLE = 32;
+  private final int keptEpochs;
+  private EpochMap latest = new EpochMap();
+  private EpochMap earlier = new EpochMap();
+  private volatile int size;
 
-  /** Pairs of a hash and its epoch less {@link #ABSENT}, so that zero marks a free slot. */
-  private long[] pairs = new long[2 * 8];
-
-  private int size;
-
-  /** Is offered an entry, and says whether it took it. */
-  @FunctionalInterface
-  interface Taker {
-    boolean take(long hash, long epoch);
+  EarlyKeys(int keptEpochs) {
+    this.keptEpochs = keptEpochs;
   }
 
+  /** Needs no lock. */
   int size() {
     return size;
   }
 
-  int slots() {
-    return pairs.length / 2;
+  synchronized long slots() {
+    return size == 0 ? 0 : (long) latest.slots() + earlier.slots();
   }
 
-  private long hashAt(int slot) {
-    return pairs[2 * slot];
+  synchronized long sizeInBytes() {
+    return 32 + latest.sizeInBytes() + earlier.sizeInBytes();
   }
 
-  private long epochAt(int slot) {
-    return pairs[2 * slot + 1] + ABSENT;
+  /** Whether the hash is here with this epoch or a later one. */
+  boolean holdsFrom(long hash, long epoch) {
+    return size > 0 && latestOf(hash) >= epoch;
   }
 
-  /** The hash's epoch, or one before every other. */
-  long epochOf(long hash) {
-    return epochAt(slotOf(hash));
-  }
-
-  /** Stores the hash, or raises its epoch to at least this one. False if there is no room. */
-  boolean put(long hash, long epoch) {
-    if (size >= slots() / 4 * 3) {
-      if (size == MAX_SIZE) {
-        return false;
-      }
-      pairs = copy(2 * slots(), (h, e) -> false).pairs;
+  /** Whether the hash is here with an epoch that is within a window of this one, either way. */
+  synchronized boolean holdsNear(long hash, long epoch) {
+    long last = latest.epochOf(hash);
+    if (last <= epoch + keptEpochs) {
+      return last >= epoch - keptEpochs;
     }
-    int slot = slotOf(hash);
-    size += epochAt(slot) == ABSENT ? 1 : 0;
-    pairs[2 * slot] = hash;
-    pairs[2 * slot + 1] = Math.max(epoch, epochAt(slot)) - ABSENT;
-    return true;
+    for (long stretch = stretchOf(epoch) - 1; stretch <= stretchOf(epoch) + 1; stretch++) {
+      if (Math.abs(earlier.epochOf(hash + stretch * MIXER) - epoch) <= keptEpochs) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
-   * Whether about a quarter of the entries lie before an epoch, which makes a rebuild worth its
-   * cost. Slots are in hash order, so the first ones are a fair sample.
+   * Stores the hash, or raises its epoch to at least this one. False if there is no room.
+   *
+   * @param keepsBoth whether the lower of two epochs is remembered as well
    */
-  boolean hasManyBefore(long epoch) {
-    int sample = Math.min(size, SAMPLE);
-    int before = 0;
-    for (int slot = 0, seen = 0; seen < sample; slot++) {
-      if (epochAt(slot) != ABSENT) {
-        seen++;
-        before += epochAt(slot) < epoch ? 1 : 0;
-      }
-    }
-    return 4 * before >= sample;
+  synchronized boolean put(long hash, long epoch, boolean keepsBoth) {
+    long lower = Math.min(epoch, latest.epochOf(hash));
+    boolean stored =
+        (!keepsBoth
+                || lower == EpochMap.ABSENT
+                || earlier.put(hash + stretchOf(lower) * MIXER, lower))
+            && latest.put(hash, epoch);
+    size = latest.size() + earlier.size();
+    return stored;
   }
 
-  /** A right-sized map of the entries that the taker leaves. */
-  EarlyKeys without(Taker taker) {
-    return copy(8, taker);
+  /** Whether enough entries lie before an epoch to make moving them out worth a rebuild. */
+  synchronized boolean hasManyBefore(long epoch) {
+    return size > 0 && (latest.size() >= earlier.size() ? latest : earlier).hasManyBefore(epoch);
   }
 
-  /** Each hash, followed by its epoch. */
-  long[] entries() {
-    return IntStream.range(0, slots())
-        .filter(slot -> epochAt(slot) != ABSENT)
-        .boxed()
-        .flatMapToLong(slot -> LongStream.of(hashAt(slot), epochAt(slot)))
-        .toArray();
+  /** Each hash, followed by its epoch, for the entries before an epoch. */
+  synchronized long[] entriesBefore(long end) {
+    LongStream.Builder entries = LongStream.builder();
+    EpochMap.EntryTest collect =
+        (hash, epoch) -> {
+          if (epoch < end) {
+            entries.add(hash).add(epoch);
+          }
+          return true;
+        };
+    latest.allMatch(collect);
+    earlier.allMatch(byHash(collect));
+    return entries.build().toArray();
   }
 
-  long sizeInBytes() {
-    return 24 + Heap.arrayBytes(8L * pairs.length);
+  synchronized void removeIf(EpochMap.EntryTest test) {
+    earlier = earlier.without(byHash(test));
+    latest = latest.without(test);
+    size = latest.size() + earlier.size();
   }
 
-  private EarlyKeys copy(int slots, Taker taker) {
-    EarlyKeys copy = new EarlyKeys();
-    copy.pairs = new long[2 * slots];
-    for (int slot = 0; slot < slots(); slot++) {
-      if (epochAt(slot) != ABSENT && !taker.take(hashAt(slot), epochAt(slot))) {
-        copy.put(hashAt(slot), epochAt(slot));
-      }
-    }
-    return copy;
+  private synchronized long latestOf(long hash) {
+    return latest.epochOf(hash);
   }
 
-  private int slotOf(long hash) {
-    int mask = slots() - 1;
-    // Each size has its own order: else copying to a smaller map would pile entries into one run.
-    int slot = (int) ((hash * (0x9E3779B97F4A7C15L * (2L * mask + 1))) >>> 35) & mask;
-    while (epochAt(slot) != ABSENT && hashAt(slot) != hash) {
-      slot = (slot + 1) & mask;
-    }
-    return slot;
+  private EpochMap.EntryTest byHash(EpochMap.EntryTest test) {
+    return (key, epoch) -> test.test(key - stretchOf(epoch) * MIXER, epoch);
+  }
+
+  private long stretchOf(long epoch) {
+    return Math.floorDiv(epoch, keptEpochs + 1L);
   }
 }

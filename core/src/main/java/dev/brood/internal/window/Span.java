@@ -12,7 +12,7 @@ public record Span(Measure measure, long ticks, long expectedKeys, boolean renew
   public static final long MAX_TICKS = 1L << 60;
 
   /** The epoch of a time window that has not been told the time. */
-  static final long NEVER = -2 * MAX_TICKS;
+  public static final long NEVER = -2 * MAX_TICKS;
 
   private static final int EPOCHS = 10;
 
@@ -34,6 +34,19 @@ public record Span(Measure measure, long ticks, long expectedKeys, boolean renew
     return measure == Measure.STORES
         ? (keptEpochs() + 1) * epochTicks()
         : expectedKeys + expectedKeys / EPOCHS;
+  }
+
+  public long epochOf(long tick) {
+    return Math.floorDiv(clamp(tick), epochTicks());
+  }
+
+  /** The first tick of an epoch. */
+  long startOf(long epoch) {
+    return clamp(Math.max(epochOf(-MAX_TICKS), Math.min(epoch, epochOf(MAX_TICKS))) * epochTicks());
+  }
+
+  static long clamp(long tick) {
+    return Math.max(-MAX_TICKS, Math.min(tick, MAX_TICKS));
   }
 
   long epochTicks() {

@@ -1,191 +1,332 @@
 package dev.brood.internal.window;
 
-import dev.brood.internal.table.Heap;
+import dev.brood.internal.memory.Heap;
+import dev.brood.internal.plan.Layout;
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.plan.Planner;
+import dev.brood.internal.table.Geometry;
+import dev.brood.internal.table.Table;
+import dev.brood.internal.table.Universe;
 import dev.brood.internal.tier.Outcome;
+import dev.brood.internal.tier.Tier;
+import dev.brood.internal.tier.Tiers;
+import dev.brood.internal.tier.Totals;
+import dev.brood.internal.tier.Verb;
+import dev.brood.internal.window.EpochShard.Image;
 import dev.brood.internal.window.Span.Measure;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A set of shortened hashes that forgets by epoch.
  *
- * <p>Expiry is one write: {@code oldest}, the first live epoch, rises, and never falls. Memory
- * follows a table at a time, as each writer sweeps the tables that it is about to use. Whoever
- * moves a time window on also sweeps the tables that went a whole epoch without a writer, so memory
- * comes back under light traffic and no single call sweeps a busy filter.
- *
- * <p>A writer reads {@code oldest} under its stripe's lock, so no table's floor is above it.
+ * <p>Expiry is one write: the {@link Timeline}'s oldest live epoch rises. Memory follows a shard at
+ * a time, as each writer sweeps the shards that it is about to use. Whoever moves a time window on
+ * also sweeps the shards that went a whole epoch without a writer, so memory comes back under light
+ * traffic and no single call sweeps a busy filter. While every shard is swept, all values are live
+ * and a lookup is just the engine's.
  */
-public final class WindowedSet {
-  /** The filter's own objects: its hasher, plan, counters and this. */
-  private static final int FIXED_BYTES = 800;
+public final class WindowedSet extends Tiers<EpochShard> {
+  /** Tables peak at a load of 0.88, not 0.95, where each insert would need a long search. */
+  private static final double HEADROOM = 1.08;
+
+  /** This object, its timeline, and the filter around it. */
+  private static final int OWN_BYTES = 330 + Heap.HASHER_BYTES;
 
   final Span span;
-  final Ladder ladder;
-  final Stripe[] stripes;
+  final Timeline timeline;
+  final EarlyKeys early;
 
-  private final long epochTicks;
-  private final int keptEpochs;
-  private final @Nullable InstantSource clock;
-  private final AtomicLong oldest;
-  private final AtomicLong stores;
+  private final long maximumKeys;
 
-  /** A count window's tables, which are never replaced; it saves lookups three dependent loads. */
-  private final EpochTable @Nullable [] soleTables;
+  /** No shard has a floor below this. */
+  private final AtomicLong swept = new AtomicLong(Long.MIN_VALUE);
 
-  /** Takes a position as {@link #position} gives it. The clock counts only if the span says so. */
-  WindowedSet(Span span, Ladder ladder, Stripe[] stripes, long position, InstantSource clock) {
-    this.span = span;
-    this.ladder = ladder;
-    this.stripes = stripes;
-    this.clock = span.measure() == Measure.CLOCK ? clock : null;
-    epochTicks = span.epochTicks();
-    keptEpochs = span.keptEpochs();
-    boolean counts = span.measure() == Measure.STORES;
-    stores = new AtomicLong(counts ? position : 0);
-    oldest = new AtomicLong((counts ? epochOf(position - 1) : position) - keptEpochs);
-    soleTables =
-        counts ? Arrays.stream(stripes).map(s -> s.tiers()[0][0]).toArray(EpochTable[]::new) : null;
+  WindowedSet(
+      Plan plan,
+      Timeline timeline,
+      EarlyKeys early,
+      int tiers,
+      BiFunction<Tier<?>, Integer, Image> images) {
+    super(plan);
+    span = timeline.span;
+    this.timeline = timeline;
+    this.early = early;
+    maximumKeys = plan.maximumKeys();
+    start(
+        tiers, OWN_BYTES, (tier, index) -> new EpochShard(tier, index, images.apply(tier, index)));
+    noteSwept();
   }
 
-  public static WindowedSet empty(Span span, double rate, InstantSource clock) {
-    Ladder ladder = Ladder.of(span, rate);
-    Heap.requireRoomFor(ladder.emptyBytes());
-    Stripe[] stripes = new Stripe[ladder.stripes];
-    Arrays.setAll(stripes, i -> Stripe.empty(ladder, i, Span.NEVER - span.keptEpochs()));
+  /** Takes null for the system's time. The clock counts only if the span says so. */
+  public static WindowedSet empty(Span span, double rate, @Nullable InstantSource clock) {
+    Heap.requireRoomFor(emptyBytes(span, rate));
+    Plan plan = plan(span, rate);
+    Layout layout = plan.steps().get(0).layout();
+    long position = span.measure() == Measure.STORES ? 0 : Span.NEVER;
+    Timeline timeline = new Timeline(span, layout.shards(), position, clock, null);
     return new WindowedSet(
-        span, ladder, stripes, span.measure() == Measure.STORES ? 0 : Span.NEVER, clock);
+        plan,
+        timeline,
+        new EarlyKeys(span.keptEpochs()),
+        1,
+        (tier, index) -> emptyImage(tier, layout.universe(index), timeline.oldest()));
+  }
+
+  /** What {@link #sizeInBytes} gives for {@link #empty}, without allocating it. */
+  public static long emptyBytes(Span span, double rate) {
+    Plan plan = plan(span, rate);
+    Plan.Step step = plan.steps().get(0);
+    int planned = plan.isPreallocated(0) ? plan.plannedWindows(0, step) : 0;
+    long bytes = OWN_BYTES + plan.sizeInBytes() + Tier.sizeInBytes(step.layout().shards());
+    for (int index = 0; index < step.layout().shards(); index++) {
+      Universe universe = step.layout().universe(index);
+      bytes += EpochShard.emptyBytes(universe, Math.max(planned, Geometry.minWindows(universe)));
+    }
+    return bytes + new EarlyKeys(0).sizeInBytes();
+  }
+
+  private static Plan plan(Span span, double rate) {
+    long keys = (long) Math.ceil(span.peakKeys() * HEADROOM);
+    return Planner.plan(keys, rate, span.measure() == Measure.STORES, Long.MAX_VALUE);
+  }
+
+  static Image emptyImage(Tier<?> tier, Universe universe, long floor) {
+    return new Image(new Table(universe, tier.emptyWindows(universe), true), floor);
   }
 
   public Span span() {
     return span;
   }
 
-  public double rate() {
-    return ladder.plan.rate();
-  }
-
-  public long maximumKeys() {
-    return ladder.plan.maximumKeys();
-  }
-
   public boolean hasTime() {
-    return position() != Span.NEVER;
+    return timeline.present() != Span.NEVER;
   }
 
+  /** Whether the hash is in the window, as of the last look at the clock. */
   public boolean contains(long hash) {
-    EpochTable[] tables = soleTables;
-    return tables != null
-        ? tables[(int) hash & (tables.length - 1)].contains(hash, oldest.get())
-        : stripeOf(hash).contains(hash, oldestNow());
+    long oldest = timeline.oldest();
+    return isPlain(oldest)
+        ? holds(hash)
+        : early.holdsFrom(hash, oldest) || shardsHoldFrom(hash, oldest);
   }
 
-  /** Stores the hash as of now, or says that it is {@link Outcome#PRESENT}. */
-  public Outcome add(long hash) {
-    return addInEpoch(hash, Span.NEVER, span.renews());
+  /** As {@link #contains}, for {@code hashes[from + i]} into {@code answers[at + i]}. */
+  public int containsEach(long[] hashes, int from, int count, boolean[] answers, int at) {
+    boolean anyEarly = early.size() > 0;
+    boolean plain = isPlain(timeline.oldest()) && !anyEarly;
+    int found = newest().containsEach(hashes, from, count, answers, at);
+    if (!plain) {
+      found = 0;
+      for (int i = 0; i < count; i++) {
+        answers[at + i] = (answers[at + i] || anyEarly) && contains(hashes[from + i]);
+        found += answers[at + i] ? 1 : 0;
+      }
+    }
+    return found;
   }
 
-  public Outcome renew(long hash) {
-    return addInEpoch(hash, Span.NEVER, true);
+  /**
+   * Stores the hash as of the last look at the clock, or as of an epoch if that is later. {@link
+   * Outcome#PRESENT} says that it may have been in the window, whether or not it was renewed.
+   */
+  public Outcome add(Verb verb, long hash, long earliest) {
+    return write(verb, hash, earliest);
   }
 
-  /** As {@link #add(long)}, but as of a time, if that is later than now. */
-  public Outcome add(long hash, long millis) {
-    return addInEpoch(hash, epochOf(millis), span.renews());
+  /** Looks at the clock, if the window runs on one. The caller holds no lock. */
+  public void tick() {
+    if (timeline.tick()) {
+      tidy();
+    }
   }
 
   /** Moves a time window on, and never back. */
   public void advanceTo(long millis) {
-    long next = epochOf(millis) - keptEpochs;
-    if (raiseOldest(next)) {
-      for (Stripe stripe : stripes) {
-        stripe.lock();
-        try {
-          stripe.tidy(oldest.get(), next - 1);
-        } finally {
-          stripe.unlock();
-        }
-      }
+    if (timeline.advanceTo(millis)) {
+      tidy();
     }
   }
 
-  public Usage usage() {
-    long first = oldestNow();
-    Usage usage = new Usage(0, FIXED_BYTES + 2L * Heap.REFERENCE_BYTES * stripes.length, 0, 0, 0);
-    for (Stripe stripe : stripes) {
-      stripe.lock();
-      try {
-        usage = usage.plus(stripe.usage(first));
-      } finally {
-        stripe.unlock();
-      }
-    }
-    return usage;
-  }
-
-  public InsertCounts inserts() {
-    InsertCounts sum = new InsertCounts();
-    for (Stripe stripe : stripes) {
-      sum.add(stripe.inserts);
-    }
-    return sum;
+  public long sizeInBytes() {
+    return usedBytes() + early.sizeInBytes();
   }
 
   /** The stores so far in a count window, and the present epoch in a time window. */
   long position() {
-    return span.measure() == Measure.STORES ? stores.get() : oldest.get() + keptEpochs;
-  }
-
-  long oldest() {
-    return oldest.get();
-  }
-
-  /** The first live epoch, after a look at the clock. The caller holds no lock. */
-  long oldestNow() {
-    if (clock != null) {
-      advanceTo(clock.millis());
+    if (span.measure() != Measure.STORES) {
+      return timeline.present();
     }
-    return oldest.get();
+    return exclusively(
+        () ->
+            timeline.stores()
+                + newest().shards().stream().mapToLong(shard -> shard.uncounted).sum());
   }
 
-  private Outcome addInEpoch(long hash, long earliest, boolean renews) {
-    if (renews) {
-      oldestNow();
-    } else if (contains(hash)) {
+  /** A swept copy of a shard. */
+  Image snapshot(EpochShard shard) {
+    Image image = shard.locked(() -> shard.snapshot(timeline.oldest()));
+    noteSwept();
+    return image;
+  }
+
+  @Override
+  public Totals totals() {
+    Totals totals = super.totals();
+    int keys = early.size();
+    return new Totals(
+        totals.copies() + keys,
+        totals.values() + keys,
+        totals.slots() + early.slots(),
+        totals.rate() + Math.scalb((double) keys, -Long.SIZE));
+  }
+
+  @Override
+  protected Outcome apply(
+      Tier<EpochShard> top, EpochShard gate, Verb verb, long hash, long earliest) {
+    long epoch = verb == Verb.ADMIT ? earliest : Math.max(earliest, timeline.epochOfStore());
+    // Read after the epoch, so that only a timestamp can be too far ahead of it for a tag.
+    long oldest = timeline.oldest();
+    if (swept.get() < oldest) {
+      sweepShardsOf(hash, top, gate, oldest);
+    }
+    if (verb == Verb.ADMIT) {
+      return place(top, gate, hash, false, epoch);
+    }
+    boolean renews = verb == Verb.ADD || span.renews();
+    boolean usual = verb != Verb.ADD_IF_ABSENT_THEN && epoch < oldest + EpochShard.TAGS;
+    Outcome outcome =
+        usual && early.size() == 0
+            ? place(top, gate, hash, !renews, epoch)
+            : addBesideEarlyKeys(top, gate, verb, hash, epoch, oldest);
+    if (outcome == Outcome.STORED || (outcome == Outcome.PRESENT && renews)) {
+      timeline.countStore(gate);
+    }
+    return outcome;
+  }
+
+  private Outcome addBesideEarlyKeys(
+      Tier<EpochShard> top, EpochShard gate, Verb verb, long hash, long epoch, long oldest) {
+    boolean renews = verb == Verb.ADD || span.renews();
+    boolean then = verb == Verb.ADD_IF_ABSENT_THEN;
+    long least = then ? Math.max(oldest, epoch - span.keptEpochs()) : oldest;
+    boolean twoSided = then && !renews;
+    boolean present =
+        (twoSided ? early.holdsNear(hash, epoch) : early.holdsFrom(hash, least))
+            || shardsHoldFrom(hash, least);
+    if (present && (!renews || early.holdsFrom(hash, epoch))) {
       return Outcome.PRESENT;
     }
-    Stripe stripe = stripeOf(hash);
-    stripe.lock();
-    try {
-      long first = oldest.get();
-      boolean present = stripe.holds(hash, first);
-      if (present && !renews) {
-        return Outcome.PRESENT;
+    Outcome outcome;
+    if (!hasRoomBesideEarlyKeys(top)) {
+      outcome = Outcome.NO_CAPACITY;
+    } else if (epoch < oldest + EpochShard.TAGS) {
+      outcome = place(top, gate, hash, false, epoch);
+    } else {
+      outcome = early.put(hash, epoch, twoSided) ? Outcome.STORED : Outcome.NO_MEMORY;
+    }
+    return outcome.isRefusal() ? outcome : present ? Outcome.PRESENT : Outcome.STORED;
+  }
+
+  /** An early key costs less of the rate than any tier's value, and will need a place in one. */
+  private boolean hasRoomBesideEarlyKeys(Tier<EpochShard> top) {
+    long values = early.size();
+    // No heap holds more, and the shards of such a plan are too many to count at each add.
+    for (Tier<?> tier = top; tier != null && maximumKeys < 1L << 34; tier = tier.older()) {
+      values += tier.values();
+    }
+    return values < maximumKeys;
+  }
+
+  @Override
+  protected EpochShard emptyShard(Tier<EpochShard> tier, int index, Universe universe) {
+    return new EpochShard(tier, index, emptyImage(tier, universe, timeline.oldest()));
+  }
+
+  @Override
+  protected Totals plus(Totals totals, EpochShard shard, int shards) {
+    int live = shard.liveValues(timeline.oldest());
+    return totals.plus(shard.table(), shards, live, live);
+  }
+
+  /** A count window has one tier, and its length already bounds its keys. */
+  @Override
+  protected long capacityOf(Plan.Step step) {
+    return plan().fixedSize() ? Span.MAX_TICKS : step.capacity();
+  }
+
+  @Override
+  protected boolean reclaim() {
+    return sweepBelow(timeline.oldest());
+  }
+
+  /** Whether the tables hold just the keys that are live from an epoch on. */
+  private boolean isPlain(long oldest) {
+    return swept.get() >= oldest && early.size() == 0;
+  }
+
+  /** Early keys are sought before this, as one may move to a table meanwhile. */
+  private boolean shardsHoldFrom(long hash, long epoch) {
+    for (Tier<EpochShard> tier = newest(); tier != null; tier = tier.older()) {
+      if (tier.shardOf(hash).holdsFrom(hash, epoch)) {
+        return true;
       }
-      long epoch = Math.max(earliest, first + keptEpochs);
-      if (span.measure() == Measure.STORES) {
-        epoch = stores.getAndIncrement() / epochTicks;
-        first = epoch - keptEpochs;
-        raiseOldest(first);
-      }
-      Outcome outcome = stripe.store(hash, epoch, present, first);
-      return present && outcome == Outcome.STORED ? Outcome.PRESENT : outcome;
-    } finally {
-      stripe.unlock();
+    }
+    return false;
+  }
+
+  private void sweepShardsOf(long hash, Tier<EpochShard> top, EpochShard gate, long oldest) {
+    boolean any = gate.sweep(oldest);
+    for (Tier<EpochShard> tier = top.older(); tier != null; tier = tier.older()) {
+      EpochShard shard = tier.shardOf(hash);
+      any |= shard.floor() < oldest && shard.locked(() -> shard.sweep(oldest));
+    }
+    if (any) {
+      noteSwept();
     }
   }
 
-  private boolean raiseOldest(long next) {
-    return next > oldest.get() && oldest.getAndAccumulate(next, Math::max) < next;
+  /** Sweeps the shards whose floor is below an epoch, and says whether there were any. */
+  private boolean sweepBelow(long due) {
+    boolean any = false;
+    for (Tier<EpochShard> tier : open()) {
+      for (EpochShard shard : tier.shards()) {
+        any |= shard.floor() < due && shard.locked(() -> shard.sweep(timeline.oldest()));
+      }
+    }
+    noteSwept();
+    return any;
   }
 
-  private long epochOf(long tick) {
-    return Math.floorDiv(Math.max(-Span.MAX_TICKS, Math.min(tick, Span.MAX_TICKS)), epochTicks);
+  private void noteSwept() {
+    long oldest = timeline.oldest();
+    for (Tier<EpochShard> tier = newest(); tier != null; tier = tier.older()) {
+      for (int index = 0; index < tier.shardCount(); index++) {
+        if (tier.shard(index).floor() < oldest) {
+          return;
+        }
+      }
+    }
+    swept.accumulateAndGet(oldest, Math::max);
   }
 
-  private Stripe stripeOf(long hash) {
-    return stripes[(int) hash & (stripes.length - 1)];
+  /** Frees what is no longer needed, once time has moved on. */
+  private void tidy() {
+    long oldest = timeline.oldest();
+    sweepBelow(oldest - 1);
+    long reach = oldest + EpochShard.TAGS;
+    if (early.hasManyBefore(reach)) {
+      long[] due = early.entriesBefore(reach);
+      for (int i = 0; i < due.length; i += 2) {
+        if (due[i + 1] >= oldest) {
+          write(Verb.ADMIT, due[i], due[i + 1]);
+        }
+      }
+      early.removeIf(
+          (hash, epoch) -> epoch < oldest || (epoch < reach && shardsHoldFrom(hash, epoch)));
+    }
+    dropEmptyTiers(1);
   }
 }

@@ -1,0 +1,203 @@
+package dev.brood.internal.multiset;
+
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.table.Table;
+import dev.brood.internal.table.Universe;
+import dev.brood.internal.tier.Outcome;
+import dev.brood.internal.tier.Resizer;
+import dev.brood.internal.tier.Shard;
+import dev.brood.internal.tier.Tier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An exact multiset of values: the table holds each value once, and {@link RepeatCounts} holds the
+ * further copies. The caller holds the lock, except where a method says otherwise.
+ */
+final class CountingShard extends Shard {
+  private static final int OBJECT_BYTES = 56;
+
+  private volatile @Nullable RepeatCounts repeats;
+
+  CountingShard(Tier<?> tier, int index, ShardImage image) {
+    super(tier, index, image.table());
+    repeats = image.repeats();
+  }
+
+  /** Room for chance collisions is made now, so that adds within the estimate allocate nothing. */
+  static ShardImage emptyImage(Tier<?> tier, Universe universe) {
+    return new ShardImage(
+        new Table(universe, tier.emptyWindows(universe), false), emptyRepeats(tier, universe));
+  }
+
+  /** The bytes of a new shard of a first tier, without allocating it. */
+  static long emptyBytes(Plan plan, int shards, Universe universe, int windows) {
+    int repeatWindows = repeatWindows(plan, shards, universe);
+    return bareBytes(universe, windows)
+        + (repeatWindows == 0
+            ? 0
+            : RepeatCounts.ownBytes(1) + Table.sizeInBytes(universe, repeatWindows, true));
+  }
+
+  /** The bytes of a shard with no room for repeats. */
+  static long bareBytes(Universe universe, int windows) {
+    return OBJECT_BYTES + Table.sizeInBytes(universe, windows, false) + histogramBytes(windows + 1);
+  }
+
+  /** Needs no lock, but may then miss a write that is under way. */
+  long copies() {
+    RepeatCounts counts = repeats;
+    return table().count() + (counts == null ? 0 : counts.total());
+  }
+
+  long count(long hash) {
+    long value = table().valueOf(hash);
+    return table().find(value) == Table.ABSENT ? 0 : 1 + repeatsOf(value);
+  }
+
+  long repeatsOf(long value) {
+    RepeatCounts counts = repeats;
+    return counts == null ? 0 : counts.get(value);
+  }
+
+  /** Takes away one copy of the hash's value; false if there is none. */
+  boolean remove(long hash) {
+    return subtract(table().valueOf(hash), 1);
+  }
+
+  /** Takes away copies of a value that has at least so many; false if it has none. */
+  boolean subtract(long value, long copies) {
+    int slot = table().find(value);
+    if (slot == Table.ABSENT) {
+      return false;
+    }
+    RepeatCounts counts = repeats;
+    long repeated = counts == null ? 0 : Math.min(copies, counts.get(value));
+    if (counts != null && repeated > 0) {
+      counts.subtract(value, repeated);
+    }
+    if (repeated < copies) {
+      removeAt(slot);
+    }
+    return true;
+  }
+
+  /** Adds all the copies or none, for a caller that accounts for the tier's cap itself. */
+  boolean addCopies(long value, long copies) {
+    if (table().find(value) != Table.ABSENT) {
+      return repeat(value, copies);
+    }
+    if (!insertOrGrow(value, 0)) {
+      return false;
+    }
+    boolean added = copies == 1;
+    try {
+      added = added || repeat(value, copies - 1);
+      return added;
+    } finally {
+      if (!added) {
+        subtract(value, 1);
+      }
+    }
+  }
+
+  ShardImage image() {
+    return new ShardImage(table(), repeats);
+  }
+
+  ShardImage snapshot() {
+    RepeatCounts counts = repeats;
+    return new ShardImage(table().copy(), counts == null ? null : counts.copy());
+  }
+
+  /** Takes other contents in place of its own; false if the limit on bytes forbids it. */
+  boolean adopt(ShardImage image) {
+    long extra = bytesOf(image.repeats()) - bytesOf(repeats);
+    if (!tier.budget().allows(extra + image.table().sizeInBytes() - table().sizeInBytes())
+        || !tryReplace(image.table())) {
+      return false;
+    }
+    tier.budget().adjust(extra);
+    repeats = image.repeats();
+    return true;
+  }
+
+  /** Makes room for so many values in all, if the limit on bytes allows it. */
+  void reserve(int values, int finalWindows) {
+    tryReplace(Resizer.withRoomFor(table(), values, finalWindows));
+  }
+
+  /** Gives back spare memory; all of it, or only what a new shard would not have. */
+  void trim(boolean belowPlan) {
+    Universe universe = table().universe();
+    tryReplace(Resizer.trimmed(tier, table(), belowPlan ? 0 : tier.emptyWindows(universe)));
+    RepeatCounts counts = repeats;
+    if (counts != null) {
+      int kept = belowPlan ? 0 : repeatWindows(tier, universe);
+      counts.trim(tier, kept);
+      if (counts.total() == 0 && kept == 0) {
+        repeats = null;
+        tier.budget().adjust(-counts.sizeInBytes());
+      }
+    }
+  }
+
+  /** Empties the shard, in place if its table is as it was made. */
+  void clear() {
+    Universe universe = table().universe();
+    RepeatCounts empty = emptyRepeats(tier, universe);
+    int windows = tier.emptyWindows(universe);
+    if (windows == table().windows() || !tryReplace(new Table(universe, windows, false))) {
+      table().clear();
+    }
+    tier.budget().adjust(bytesOf(empty) - bytesOf(repeats));
+    repeats = empty;
+  }
+
+  @Override
+  protected Outcome addAgain(int slot, long value, long epoch) {
+    return repeat(value, 1) ? Outcome.STORED : Outcome.NO_MEMORY;
+  }
+
+  @Override
+  protected long ownBytes() {
+    return OBJECT_BYTES + bytesOf(repeats);
+  }
+
+  @Override
+  protected void repair() {
+    super.repair();
+    RepeatCounts counts = repeats;
+    if (counts != null) {
+      counts.repair();
+    }
+  }
+
+  private boolean repeat(long value, long copies) {
+    RepeatCounts counts = repeats;
+    if (counts == null) {
+      counts = new RepeatCounts();
+      if (!tier.budget().tryTake(counts.sizeInBytes())) {
+        return false;
+      }
+      repeats = counts;
+    }
+    return counts.add(tier, table(), value, copies);
+  }
+
+  private static long bytesOf(@Nullable RepeatCounts counts) {
+    return counts == null ? 0 : counts.sizeInBytes();
+  }
+
+  private static @Nullable RepeatCounts emptyRepeats(Tier<?> tier, Universe universe) {
+    int windows = repeatWindows(tier, universe);
+    return windows == 0 ? null : new RepeatCounts(new Table(universe, windows, true));
+  }
+
+  private static int repeatWindows(Tier<?> tier, Universe universe) {
+    return tier.number() > 0 ? 0 : repeatWindows(tier.plan(), tier.shardCount(), universe);
+  }
+
+  private static int repeatWindows(Plan plan, int shards, Universe universe) {
+    return RepeatCounts.windowsForCollisions(universe, (double) plan.ownExpectedKeys() / shards);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.brood.internal.table;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The readers' side of a table, wherever its bytes lie.
+ *
+ * <p>Readers take no lock. {@code version} is odd while slots change, and what was read counts only
+ * between {@link #beginRead} and a true from {@link #isUnchangedSince}. A table that has been
+ * replaced is never written again, so a reader still inside it gets the answer that was right at
+ * the moment of replacement.
+ */
+public abstract sealed class ReadableTable extends Geometry permits Table, MappedTable {
+  static final VarHandle VERSION;
+
+  static {
+    try {
+      VERSION = MethodHandles.lookup().findVarHandle(ReadableTable.class, "version", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  long version;
+
+  ReadableTable(Universe universe, int windows) {
+    super(universe, windows);
+  }
+
+  /** The table that a hash's lowest bits pick, of a power of two of them. */
+  public static <T extends ReadableTable> T of(T[] tables, long hash) {
+    return at(tables, (int) hash & (tables.length - 1));
+  }
+
+  /** An acquiring read, which pairs with the release in {@link #takePlace}. */
+  public static <T extends ReadableTable> T at(T[] tables, int index) {
+    T table = tables[index];
+    VarHandle.acquireFence();
+    return table;
+  }
+
+  /** Publishes this table in place of another, with a higher version than that one ever had. */
+  public final void takePlace(ReadableTable[] tables, int index) {
+    version += (tables[index].version | 1) + 1;
+    VarHandle.releaseFence();
+    tables[index] = this;
+  }
+
+  /** The eight bytes from an offset into the packed slots, little-endian. */
+  abstract long word(int offset);
+
+  public final long beginRead() {
+    return version() & ~1L;
+  }
+
+  public final boolean isUnchangedSince(long before) {
+    VarHandle.acquireFence();
+    return version == before;
+  }
+
+  /** Not zero if the hash's value is here. No branch depends on what is read. */
+  public final long peek(long hash) {
+    long value = valueOf(hash);
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
+    int firstBit = first * slotBits;
+    int secondBit = secondWindow(first, fingerprint) * slotBits;
+    long matches = matches(firstBit, secondBit, fingerprint << 2);
+    return isPaired()
+        ? matches
+        : matches | matches(firstBit + slotBits, secondBit + slotBits, fingerprint << 2 | UPPER);
+  }
+
+  /** As {@link #peek}, without the division, for a table that {@link #isDirect}. */
+  public final long peekDirectly(long hash) {
+    int first = (int) Universe.window(hash, windows);
+    long fingerprint = Universe.fingerprint(hash, windows, baseBits);
+    return matches(first * slotBits, secondWindow(first, fingerprint) * slotBits, fingerprint << 2);
+  }
+
+  final long version() {
+    return (long) VERSION.getAcquire(this);
+  }
+
+  final long bitsFrom(int bit) {
+    return word(bit >>> 3) >>> (bit & 7);
+  }
+
+  private long matches(int firstBit, int secondBit, long entry) {
+    long expected = expected(entry, lowBits);
+    long inFirst = zeroFlags(bitsFrom(firstBit) ^ expected, lowBits);
+    long inSecond = zeroFlags(bitsFrom(secondBit) ^ (expected + SECOND * lowBits), lowBits);
+    return (inFirst | inSecond) & highBits;
+  }
+}

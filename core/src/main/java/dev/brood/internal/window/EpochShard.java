@@ -1,0 +1,167 @@
+package dev.brood.internal.window;
+
+import dev.brood.internal.lock.Backoff;
+import dev.brood.internal.memory.Heap;
+import dev.brood.internal.table.Table;
+import dev.brood.internal.table.Universe;
+import dev.brood.internal.tier.Outcome;
+import dev.brood.internal.tier.Resizer;
+import dev.brood.internal.tier.Shard;
+import dev.brood.internal.tier.Tier;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+
+/**
+ * A shard whose tags are the low four bits of each value's epoch.
+ *
+ * <p><b>Invariant.</b> Every value's epoch lies in {@code [floor, floor + 16)}. Tags are read
+ * against this shard's own floor, never against the present, and the floor rises only by a sweep
+ * that first removes what lies below it. So no idle gap can make an old tag look new. A writer
+ * sweeps before it writes, so in a busy shard all values are live and lookups never touch the tags.
+ *
+ * <p>The caller holds the lock, except where a method says otherwise.
+ */
+final class EpochShard extends Shard {
+  static final int TAGS = 16;
+
+  private static final long BYTES = 64 + Heap.arrayBytes(4 * TAGS);
+
+  /** Well under a newly grown table's 73%, so that steady traffic never shrinks one. */
+  private static final double SHRINK_LOAD = 0.5;
+
+  /** In a count window, the stores here that the window has not counted yet. */
+  int uncounted;
+
+  private final int[] valuesByTag = new int[TAGS];
+  private volatile long floor;
+
+  /** What one shard holds, apart from any window. */
+  record Image(Table table, long floor) {}
+
+  EpochShard(Tier<?> tier, int index, Image image) {
+    super(tier, index, image.table());
+    floor = image.floor();
+    countTags();
+  }
+
+  static long emptyBytes(Universe universe, int windows) {
+    return BYTES + Table.sizeInBytes(universe, windows, true) + histogramBytes(windows + 1);
+  }
+
+  /** Needs no lock. */
+  long floor() {
+    return floor;
+  }
+
+  /** Whether the hash's value is here with this epoch or a later one. Needs no lock. */
+  boolean holdsFrom(long hash, long epoch) {
+    if (floor >= epoch) {
+      return tier.holds(hash);
+    }
+    for (int attempt = 0; tier.holds(hash); Backoff.pause(attempt++)) {
+      long lowest = floor;
+      Table table = table();
+      long before = table.beginRead();
+      int slot = table.find(table.valueOf(hash));
+      boolean live = slot != Table.ABSENT && epochOf(table.tagAt(slot), lowest) >= epoch;
+      if (table.isUnchangedSince(before) && floor == lowest) {
+        return live;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Removes the values from before an epoch, and gives memory back; says whether it had to look.
+   */
+  boolean sweep(long oldest) {
+    if (floor >= oldest) {
+      return false;
+    }
+    Table table = table();
+    int expired = table.count() - liveValues(oldest);
+    int expiredTags = 0;
+    for (long epoch = floor; epoch < Math.min(oldest, floor + TAGS); epoch++) {
+      expiredTags |= 1 << tagOf(epoch);
+      valuesByTag[tagOf(epoch)] = 0;
+    }
+    if (expired > 0 && expired == table.count()) {
+      table.clear();
+    } else if (expired > 0) {
+      table.removeTagged(expiredTags);
+    }
+    floor = oldest;
+    returnAllowance();
+    if (table.count() < SHRINK_LOAD * table.slots()) {
+      tryReplace(Resizer.trimmed(tier, table, tier.emptyWindows(table.universe())));
+    }
+    return true;
+  }
+
+  /** Without the lock, this may miss a write that is under way. */
+  int liveValues(long oldest) {
+    long lowest = floor;
+    int live = 0;
+    for (int tag = 0; tag < TAGS; tag++) {
+      live += epochOf(tag, lowest) >= oldest ? valuesByTag[tag] : 0;
+    }
+    return live;
+  }
+
+  Image snapshot(long oldest) {
+    sweep(oldest);
+    return new Image(table().copy(), floor);
+  }
+
+  /** Raises the value's epoch to at least this one. */
+  @Override
+  protected Outcome addAgain(int slot, long value, long epoch) {
+    int tag = table().tagAt(slot);
+    if (epochOf(tag, floor) < epoch) {
+      // A reader that sees the new tag must also see the floor that it is relative to.
+      VarHandle.storeStoreFence();
+      table().setTag(slot, tagOf(epoch));
+      valuesByTag[tag]--;
+      valuesByTag[tagOf(epoch)]++;
+    }
+    return Outcome.PRESENT;
+  }
+
+  /** Another thread may have swept past the epoch since the writer chose it. */
+  @Override
+  protected int tagFor(long epoch) {
+    return tagOf(Math.max(epoch, floor));
+  }
+
+  @Override
+  protected void inserted(int tag) {
+    valuesByTag[tag]++;
+  }
+
+  @Override
+  protected long ownBytes() {
+    return BYTES;
+  }
+
+  @Override
+  protected void repair() {
+    super.repair();
+    countTags();
+  }
+
+  private void countTags() {
+    Table table = table();
+    Arrays.fill(valuesByTag, 0);
+    for (int slot = 0; table.count() > 0 && slot < table.slots(); slot++) {
+      valuesByTag[table.tagAt(slot)] += table.isOccupied(slot) ? 1 : 0;
+    }
+  }
+
+  private static int tagOf(long epoch) {
+    return (int) epoch & (TAGS - 1);
+  }
+
+  private static long epochOf(int tag, long floor) {
+    return floor + tagOf(tag - floor);
+  }
+}
