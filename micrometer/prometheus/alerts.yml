@@ -37,9 +37,8 @@ groups:
 
       - record: brood:false_positives_at_target:increase1h
         expr: |
-          brood_filter_rate_target * (
-            brood:false_positives:increase1h
-            + sum without (result) (increase(brood_guard_lookups_total{result="skipped"}[1h])))
+          brood_filter_rate_target * sum without (result) (
+            increase(brood_guard_lookups_total{result=~"false_positive|skipped|checked"}[1h]))
 
       # Five deviations of a Poisson count, so a few lookups cannot fire it; and half as many again,
       # because real traffic repeats keys and so varies more than that.
@@ -59,11 +58,11 @@ groups:
           or (brood_guard_keys_bypassed_total > 0 unless brood_guard_keys_bypassed_total offset 15m)
         labels: {severity: critical}
         annotations:
-          summary: Keys were written around guard {{ $labels.filter }}.
+          summary: Keys were written around guard {{ $labels.filter }}, which passes every lookup on until a rebuild.
 
       - alert: BroodGuardNotReady
         expr: brood_guard_ready == 0
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: Guard {{ $labels.filter }} has no filter and passes every lookup on.
+          summary: Guard {{ $labels.filter }} has no filter that it trusts, and passes every lookup on.

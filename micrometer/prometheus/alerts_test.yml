@@ -78,9 +78,9 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {filter: stuck, severity: warning}
-            exp_annotations: {summary: Guard stuck has no filter and passes every lookup on.}
+            exp_annotations: {summary: "Guard stuck has no filter that it trusts, and passes every lookup on."}
       - alertname: BroodGuardBypassed
         eval_time: 35m
         exp_alerts:
           - exp_labels: {filter: started, severity: critical}
-            exp_annotations: {summary: Keys were written around guard started.}
+            exp_annotations: {summary: "Keys were written around guard started, which passes every lookup on until a rebuild."}

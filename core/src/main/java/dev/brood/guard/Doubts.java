@@ -4,6 +4,7 @@ import dev.brood.CuckooFilter;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ final class Doubts {
   private static final double RATE = 1e-9;
 
   private final List<Batch> batches = new CopyOnWriteArrayList<>();
+  private final LongSupplier clock;
   private @Nullable Batch open;
 
   /** Set for good if a key could not be recorded, as when the heap ran out. */
@@ -23,10 +25,17 @@ final class Doubts {
 
   static final class Batch {
     private final CuckooFilter keys = CuckooFilter.builder().falsePositiveRate(RATE).build();
-    private long settledAtNanos = System.nanoTime();
+    private long settledAtNanos;
+  }
+
+  Doubts(LongSupplier clock) {
+    this.clock = clock;
   }
 
   boolean contains(byte[] key) {
+    if (batches.isEmpty()) {
+      return incomplete;
+    }
     for (Batch batch : batches) {
       if (batch.keys.mightContain(key)) {
         return true;
@@ -44,10 +53,11 @@ final class Doubts {
     try {
       if (open == null) {
         open = new Batch();
+        open.settledAtNanos = clock.getAsLong();
         batches.add(open);
       }
       open.keys.addIfAbsent(key);
-      long later = System.nanoTime() + settleTime.toNanos() - open.settledAtNanos;
+      long later = clock.getAsLong() + settleTime.toNanos() - open.settledAtNanos;
       open.settledAtNanos += Math.max(0, later);
     } catch (RuntimeException | Error e) {
       incomplete = true;
@@ -58,7 +68,7 @@ final class Doubts {
   /** Returns the batches that a scan starting now makes needless. */
   synchronized List<Batch> closeSettled() {
     open = null;
-    long now = System.nanoTime();
+    long now = clock.getAsLong();
     return batches.stream().filter(batch -> now - batch.settledAtNanos >= 0).toList();
   }
 

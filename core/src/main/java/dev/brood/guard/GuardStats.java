@@ -5,34 +5,44 @@ import java.util.Optional;
 
 /**
  * A guard's state at one moment. Counters cover its whole life, across rebuilds. A lookup is
- * counted once, under the first four, unless the store throws.
+ * counted once, under the first five, unless it throws.
  *
  * @param skippedLookups lookups that the filter answered, sparing the store
+ * @param checkedLookups lookups that the filter could have answered, but that were sent to the
+ *     store to check it
  * @param foundLookups lookups that the filter let through and the store answered with a value
  * @param falsePositives lookups that the filter let through and the store denied
- * @param unfilteredLookups lookups that went to the store because no filter was ready, or a write
- *     of their key was under way or in doubt
+ * @param unfilteredLookups lookups that went to the store because the guard was not ready, or a
+ *     write of their key was under way, unsettled or in doubt
  * @param failedWrites puts and deletes that threw
+ * @param pendingRemovals deleted keys whose entries are waiting to be removed now
+ * @param skippedRemovals deletes that found no room to wait, whose entries stay until a rebuild
  * @param bypassedKeys stored keys that the filter turned out to lack
  * @param rebuilds rebuilds that were swapped in
  * @param failedRebuilds rebuilds that threw
  * @param falsePositiveRate the rate that was asked for
- * @param filter the statistics of the filter that is serving, if one is ready
+ * @param ready what {@link Guard#isReady} says
+ * @param filter the statistics of the guard's filter, once it has one
  */
 public record GuardStats(
     long skippedLookups,
+    long checkedLookups,
     long foundLookups,
     long falsePositives,
     long unfilteredLookups,
     long failedWrites,
+    long pendingRemovals,
+    long skippedRemovals,
     long bypassedKeys,
     long rebuilds,
     long failedRebuilds,
     double falsePositiveRate,
+    boolean ready,
     Optional<FilterStats> filter) {
 
   /** The share of lookups of absent keys that the filter let through; 0 before the first. */
   public double observedFalsePositiveRate() {
-    return falsePositives == 0 ? 0 : (double) falsePositives / (falsePositives + skippedLookups);
+    long absent = falsePositives + skippedLookups + checkedLookups;
+    return absent == 0 ? 0 : (double) falsePositives / absent;
   }
 }

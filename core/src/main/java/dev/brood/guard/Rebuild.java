@@ -1,46 +1,56 @@
 package dev.brood.guard;
 
 import dev.brood.CuckooFilter;
-import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * A filter that a scan and the writers fill together. Nobody knows which keys the scan has reached,
- * so only a copy that a writer added is ever removed. It takes no lock: a scan may hold one of the
- * store's that a writer is waiting for.
- */
+/** The next filter, while a scan fills it. {@link Coverage}'s lock guards it. */
 final class Rebuild {
-  /** Past this, copies go in unrecorded, and stay if their keys are deleted during the scan. */
-  private static final int MAX_WRITTEN = 100_000;
+  private static final int BATCH = 1024;
+  private static final int MAX_SUSPECTS = 1_000;
 
-  private static final int MIN_HEADROOM = 1_000;
+  private final CuckooFilter filter;
+  private final long[] waiting = new long[BATCH];
+  private int used;
 
-  final Generation next;
-  private final Set<ByteBuffer> written = ConcurrentHashMap.newKeySet();
+  /** Stored keys that the serving filter was found to lack since the scan began. */
+  private final Set<Key> suspects = new HashSet<>();
 
-  /** Leaves room for an eighth more keys before the filter has to grow. */
-  Rebuild(long keys, double rate) {
-    next = new Generation(CuckooFilter.create(keys + Math.max(MIN_HEADROOM, keys / 8), rate));
+  Rebuild(CuckooFilter filter) {
+    this.filter = filter;
   }
 
-  void scanned(byte[] key) {
-    if (!written.contains(ByteBuffer.wrap(key))) {
-      next.filter.add(key);
+  void add(byte[] key) {
+    if (used == BATCH) {
+      flush();
+    }
+    waiting[used++] = filter.hasher().hash(key);
+  }
+
+  void suspect(Key key) {
+    if (suspects.size() < MAX_SUSPECTS) {
+      suspects.add(key);
     }
   }
 
-  void inserted(byte[] key) {
-    next.filter.add(key);
-    if (written.size() < MAX_WRITTEN) {
-      // An encoder may hand out the caller's own array.
-      written.add(ByteBuffer.wrap(key.clone()));
-    }
+  /** The scan has met the key, or need not. */
+  void clearSuspect(Key key) {
+    suspects.remove(key);
   }
 
-  void deleted(byte[] key) {
-    if (written.remove(ByteBuffer.wrap(key))) {
-      next.release(key);
-    }
+  /** Whether something wrote around the guard behind the scan. */
+  boolean missedASuspect() {
+    flush();
+    return suspects.stream().anyMatch(key -> !filter.mightContain(key.bytes));
+  }
+
+  CuckooFilter finish() {
+    flush();
+    return filter;
+  }
+
+  private void flush() {
+    filter.addAllHashes(waiting, 0, used);
+    used = 0;
   }
 }

@@ -5,10 +5,16 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /**
- * The source of truth behind a {@link Guard}, which calls it from many threads but never writes one
- * key from two at once. A write that returns has committed, and later calls see it: do not let it
- * join a transaction that may roll back, and do not scan a replica that lags. A write that throws
- * may or may not take effect.
+ * The source of truth behind a {@link Guard}, which calls it on its callers' threads.
+ *
+ * <p>Any call may join the caller's transaction. A write may commit or roll back after it has
+ * returned, and a write that throws may or may not take effect, as long as no transaction lasts
+ * longer than the guard's settle time. A scan must see all that had committed when it was called,
+ * so do not scan a replica that lags, or from an older snapshot.
+ *
+ * <p>Writes of one key take turns. Unless the store {@linkplain #commitsBeforeReturning commits
+ * before returning}, a write that has waited a second goes ahead, as the one before it may be
+ * waiting for its transaction.
  *
  * @param <K> the type of key
  * @param <V> the type of value
@@ -39,6 +45,15 @@ public interface Store<K, V, X extends Exception> {
    * that come or go meanwhile may be passed on or not.
    */
   void scan(Consumer<? super K> action) throws X;
+
+  /**
+   * Whether a write that returns has committed, so that every later call sees it. The guard then
+   * removes a deleted key's entry at once, and remembers no recent writes. <b>If this is true and a
+   * write is rolled back or commits later, lookups miss keys.</b> It is read once.
+   */
+  default boolean commitsBeforeReturning() {
+    return false;
+  }
 
   /** About how many keys are stored, for sizing a filter. Override it to save a scan. */
   default long count() throws X {

@@ -12,7 +12,10 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** A database of the keys from 0 to {@link #KEYS}, behind a guard with many false positives. */
+/**
+ * A database of the keys from 0 to {@link #KEYS}, behind a guard with many false positives. Its
+ * settle time is zero, so writes must commit before they return.
+ */
 abstract class GuardFixture {
   static final int KEYS = 2_000;
   static final double RATE = 0.03;
@@ -30,6 +33,7 @@ abstract class GuardFixture {
     store = new SqlStore();
     store.load(0, KEYS);
     guard = Guard.create(store, DIGITS, RATE, Duration.ZERO);
+    guard.setCheckedShare(0);
     guard.rebuild();
   }
 

@@ -56,7 +56,7 @@ class GuardRebuildTest extends GuardFixture {
   }
 
   @Test
-  void aWriteAroundTheGuardSeenDuringTheScanStopsRemovesInTheNewFilterToo() throws SQLException {
+  void aWriteAroundTheGuardSeenDuringTheScanDistrustsTheNewFilterToo() throws SQLException {
     long around = absentKey(KEYS, false);
     store.afterScanning =
         key -> {
@@ -68,8 +68,29 @@ class GuardRebuildTest extends GuardFixture {
     guard.rebuild();
     long before = copies();
 
+    assertThat(guard.isReady()).isFalse();
     assertThat(guard.delete(0L)).isTrue();
     assertThat(copies()).isEqualTo(before);
+  }
+
+  @Test
+  void keysImportedBeforeTheScanDoNotCountAgainstTheNewFilter() throws SQLException {
+    long behind = absentKey(-KEYS, false);
+    long ahead = absentKey(KEYS, false);
+    store.insert(behind, "imported");
+    store.insert(ahead, "imported");
+    store.afterScanning =
+        key -> {
+          if (key == 500) {
+            guard.put(behind, "through");
+            guard.put(ahead, "through");
+          }
+        };
+
+    guard.rebuild();
+
+    assertThat(guard.stats().bypassedKeys()).isPositive();
+    assertThat(guard.isReady()).isTrue();
   }
 
   @Test

@@ -138,7 +138,73 @@ class GuardTest extends GuardFixture {
   }
 
   @Test
+  void aSecondWriterIsNoticedAndThenNothingIsMissed() throws SQLException {
+    guard = Guard.create(store, DIGITS, RATE);
+    guard.rebuild();
+    store.load(KEYS, 5 * KEYS);
+
+    for (long key = KEYS; key < 5 * KEYS && guard.isReady(); key++) {
+      guard.get(key);
+    }
+
+    assertThat(guard.stats().bypassedKeys()).isOne();
+    assertThat(guard.stats().ready()).isFalse();
+    assertFindsEveryStoredKey();
+    guard.rebuild();
+    assertThat(guard.isReady()).isTrue();
+  }
+
+  @Test
+  void aSmallShareOfAbsentAnswersIsChecked() throws SQLException {
+    guard = Guard.create(store, DIGITS, 1e-9);
+    guard.rebuild();
+    for (long key = KEYS; key < KEYS + 100_000; key++) {
+      guard.get(key);
+    }
+
+    assertThat(guard.stats().checkedLookups()).isEqualTo(store.lookups.get());
+    Rates.assertNear(store.lookups.get(), 100_000, 0.005);
+    assertThat(guard.isReady()).isTrue();
+  }
+
+  @Test
+  void aCheckFailsNoLookupWhileTheStoreIsDown() throws SQLException {
+    long key = absentKey(KEYS, false);
+    guard.setCheckedShare(1);
+    store.beforeLookup = TIME_OUT;
+
+    assertThat(guard.get(key)).isEmpty();
+    assertThat(guard.stats().checkedLookups()).isOne();
+  }
+
+  @Test
+  void aKeyThatIsPutDuringItsCheckRaisesNoAlarm() throws SQLException {
+    long key = absentKey(KEYS, false);
+    guard.setCheckedShare(1);
+    store.beforeLookup = checked -> guard.put(checked, "meanwhile");
+
+    assertThat(guard.get(key)).contains("meanwhile");
+    assertThat(guard.isReady()).isTrue();
+  }
+
+  @Test
+  void keysFromAChangeFeedAreFoundAndRaiseNoAlarm() throws SQLException {
+    guard.setCheckedShare(1);
+    store.afterScanning =
+        key -> {
+          store.insert(-1 - key, "elsewhere");
+          guard.insertedElsewhere(-1 - key);
+        };
+
+    guard.rebuild();
+
+    assertFindsEveryStoredKey();
+    assertThat(guard.stats().bypassedKeys()).isZero();
+  }
+
+  @Test
   void refusesBadSettings() {
+    assertThatIllegalArgumentException().isThrownBy(() -> guard.setCheckedShare(Double.NaN));
     assertThat(Guard.create(store, DIGITS, RATE, Duration.ofDays(365)).isReady()).isFalse();
     assertThatIllegalArgumentException().isThrownBy(() -> Guard.create(store, DIGITS, 0));
     for (Duration settleTime : List.of(Duration.ofSeconds(-1), Duration.ofDays(366))) {

@@ -24,12 +24,60 @@ final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable
   }
 
   final AtomicLong lookups = new AtomicLong();
+  volatile Hook beforeLookup = Hook.NONE;
   volatile Hook beforeWrite = Hook.NONE;
   volatile Hook afterWrite = Hook.NONE;
   volatile Hook afterScanning = Hook.NONE;
 
   private final JdbcConnectionPool pool =
-      JdbcConnectionPool.create("jdbc:h2:mem:" + UUID.randomUUID(), "", "");
+      JdbcConnectionPool.create("jdbc:h2:mem:" + UUID.randomUUID() + ";LOCK_TIMEOUT=60000", "", "");
+
+  /** The transaction that calls on a thread join, as in Spring. */
+  private static final ThreadLocal<Connection> joined = new ThreadLocal<>();
+
+  volatile boolean commitsBeforeReturning;
+
+  interface Work {
+    void run() throws Exception;
+  }
+
+  /** A transaction that stays open between calls. */
+  final class Transaction {
+    private final Connection connection = pool.getConnection();
+
+    Transaction() throws SQLException {
+      connection.setAutoCommit(false);
+    }
+
+    Transaction run(Work work) throws Exception {
+      joined.set(connection);
+      try {
+        work.run();
+        return this;
+      } finally {
+        joined.remove();
+      }
+    }
+
+    void end(boolean commit) throws SQLException {
+      try (connection) {
+        if (commit) {
+          connection.commit();
+        } else {
+          connection.rollback();
+        }
+      }
+    }
+  }
+
+  Transaction begin() throws SQLException {
+    return new Transaction();
+  }
+
+  @Override
+  public boolean commitsBeforeReturning() {
+    return commitsBeforeReturning;
+  }
 
   SqlStore() throws SQLException {
     pool.setMaxConnections(32);
@@ -49,6 +97,7 @@ final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable
   @Override
   public Optional<String> lookup(Long key) throws SQLException {
     lookups.incrementAndGet();
+    beforeLookup.at(key);
     return query("SELECT text FROM item WHERE id = ?", key).stream().findFirst();
   }
 
@@ -106,14 +155,14 @@ final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable
   }
 
   private int update(String sql, Object... parameters) throws SQLException {
-    try (Connection connection = pool.getConnection()) {
-      return prepare(connection, sql, parameters).executeUpdate();
+    try (Connection own = ownConnection()) {
+      return prepare(own, sql, parameters).executeUpdate();
     }
   }
 
   private List<String> query(String sql, Object... parameters) throws SQLException {
-    try (Connection connection = pool.getConnection();
-        ResultSet rows = prepare(connection, sql, parameters).executeQuery()) {
+    try (Connection own = ownConnection();
+        ResultSet rows = prepare(own, sql, parameters).executeQuery()) {
       List<String> column = new ArrayList<>();
       while (rows.next()) {
         column.add(rows.getString(1));
@@ -122,9 +171,14 @@ final class SqlStore implements Store<Long, String, SQLException>, AutoCloseable
     }
   }
 
-  private static PreparedStatement prepare(Connection connection, String sql, Object... parameters)
+  /** Null within a transaction. */
+  private Connection ownConnection() throws SQLException {
+    return joined.get() == null ? pool.getConnection() : null;
+  }
+
+  private PreparedStatement prepare(Connection own, String sql, Object... parameters)
       throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+    PreparedStatement statement = (own != null ? own : joined.get()).prepareStatement(sql);
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(i + 1, parameters[i]);
     }

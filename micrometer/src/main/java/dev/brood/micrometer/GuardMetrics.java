@@ -20,6 +20,7 @@ public final class GuardMetrics implements MeterBinder {
   private static final Map<String, ToDoubleFunction<GuardStats>> LOOKUPS =
       Map.of(
           "skipped", GuardStats::skippedLookups,
+          "checked", GuardStats::checkedLookups,
           "found", GuardStats::foundLookups,
           "false_positive", GuardStats::falsePositives,
           "unfiltered", GuardStats::unfilteredLookups);
@@ -50,12 +51,18 @@ public final class GuardMetrics implements MeterBinder {
         new Meters<Guard<?, ?, ?>, GuardStats>(
             registry, tags, guard, source -> Optional.of(source.stats()));
     meters.gauge(
-        "brood.guard.ready",
-        "1 if a filter is serving",
-        stats -> stats.filter().isPresent() ? 1 : 0);
+        "brood.guard.ready", "1 if a filter is answering lookups", stats -> stats.ready() ? 1 : 0);
+    meters.gauge(
+        "brood.guard.removals.pending",
+        "Deleted keys whose entries wait to be removed",
+        GuardStats::pendingRemovals);
+    meters.counter(
+        "brood.guard.removals.skipped",
+        "Deleted keys whose entries stay until a rebuild",
+        GuardStats::skippedRemovals);
     meters.gauge(
         "brood.guard.rate.observed",
-        "Share of lookups of absent keys that reached the store",
+        "Share of lookups of absent keys that the filter let through",
         GuardStats::observedFalsePositiveRate);
     meters.counter(
         "brood.guard.writes.failed", "Writes with an unknown outcome", GuardStats::failedWrites);

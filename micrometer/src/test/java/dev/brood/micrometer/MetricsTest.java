@@ -106,6 +106,7 @@ class MetricsTest {
   @Test
   void metersFollowAGuardAcrossRebuilds() {
     new GuardMetrics(guard, "users", Tags.of("zone", "a")).bindTo(registry);
+    guard.setCheckedShare(0);
     guard.get("alice");
     assertThat(registry.get("brood.guard.ready").gauge().value()).isZero();
     assertThat(registry.get("brood.filter.keys").gauge().value()).isNaN();
@@ -127,6 +128,25 @@ class MetricsTest {
             "brood_guard_lookups_total{result=\"false_positive\"} 2.0",
             "brood_guard_lookups_total{result=\"found\"} 3.0",
             "brood_guard_lookups_total{result=\"skipped\"} 6.0");
+  }
+
+  @Test
+  void metersShowWaitingDeletesAndASecondWriter() {
+    new GuardMetrics(guard, "users").bindTo(registry);
+    guard.rebuild();
+    guard.delete("alice");
+    store.insert("bob", 2);
+    guard.setCheckedShare(1);
+
+    assertThat(guard.get("bob")).contains(2);
+
+    assertThat(registry.scrape())
+        .contains(
+            "brood_guard_removals_pending{filter=\"users\"} 1.0",
+            "brood_guard_removals_skipped_total{filter=\"users\"} 0.0",
+            "brood_guard_lookups_total{filter=\"users\",result=\"checked\"} 1.0",
+            "brood_guard_keys_bypassed_total{filter=\"users\"} 1.0",
+            "brood_guard_ready{filter=\"users\"} 0.0");
   }
 
   @Test
