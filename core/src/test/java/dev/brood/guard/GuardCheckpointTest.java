@@ -8,6 +8,7 @@ import dev.brood.CuckooFilter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -93,7 +94,7 @@ class GuardCheckpointTest extends GuardFixture {
   }
 
   private boolean restart(double rate) throws Exception {
-    guard = Guard.create(store, DIGITS, rate);
+    guard = Guard.create(store, DIGITS, rate, Duration.ZERO);
     return guard.restore(file, store::version);
   }
 }

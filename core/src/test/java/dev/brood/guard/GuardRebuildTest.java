@@ -57,7 +57,7 @@ class GuardRebuildTest extends GuardFixture {
 
   @Test
   void aWriteAroundTheGuardSeenDuringTheScanDistrustsTheNewFilterToo() throws SQLException {
-    long around = absentKey(KEYS, false);
+    long around = absentKey(-KEYS, false);
     store.afterScanning =
         key -> {
           if (key == KEYS - 1) {

@@ -1,7 +1,6 @@
 package dev.brood.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.brood.KeyEncoder;
 import dev.brood.guard.Guard;
 import dev.brood.guard.GuardStats;
 import java.sql.SQLException;
@@ -16,9 +15,7 @@ public final class NegativeCache {
     JdbcConnectionPool database = JdbcConnectionPool.create("jdbc:h2:mem:sign-up", "", "");
     try {
       UserTable table = new UserTable(database);
-      table.update("CREATE TABLE users (email VARCHAR PRIMARY KEY, name VARCHAR)");
-      table.update(
-          "INSERT INTO users SELECT x || '@example.org', 'User ' || x FROM SYSTEM_RANGE(1, 5000)");
+      table.create(5_000);
       serve(table);
     } finally {
       database.dispose();
@@ -27,13 +24,13 @@ public final class NegativeCache {
 
   private static void serve(UserTable table) throws SQLException {
     // snippet-start: guard
-    var users = Guard.create(table, (String email) -> email.getBytes(UTF_8), 0.001);
+    Guard<String, String, SQLException> users = Guard.create(table, KeyEncoder.text(), 0.001);
     users.rebuild(); // until this ends, every lookup goes to the table
 
     users.put("alice@example.org", "Alice");
     Optional<String> name = users.get("alice@example.org"); // asks the table
+    users.get("nobody@example.org"); // almost certainly does not
     users.delete("alice@example.org");
-    users.get("alice@example.org"); // almost certainly does not
     // snippet-end: guard
 
     int taken = 0;

@@ -13,6 +13,7 @@ import javax.sql.DataSource;
 
 /** A table of e-mail addresses and names as a {@link Store}. Each statement commits by itself. */
 record UserTable(DataSource database) implements Store<String, String, SQLException> {
+  // snippet-start: store
   @Override
   public Optional<String> lookup(String email) throws SQLException {
     List<String> names = new ArrayList<>();
@@ -20,10 +21,8 @@ record UserTable(DataSource database) implements Store<String, String, SQLExcept
     return names.stream().findFirst();
   }
 
-  // snippet-start: writes
   @Override
   public boolean insert(String email, String name) throws SQLException {
-    // Two steps are safe, as the guard never writes one key from two threads.
     return update("UPDATE users SET name = ? WHERE email = ?", name, email) == 0
         && update("INSERT INTO users (email, name) VALUES (?, ?)", email, name) == 1;
   }
@@ -33,14 +32,23 @@ record UserTable(DataSource database) implements Store<String, String, SQLExcept
     return update("DELETE FROM users WHERE email = ?", email) == 1;
   }
 
-  // snippet-end: writes
-
   @Override
   public void scan(Consumer<? super String> action) throws SQLException {
     query(action, "SELECT email FROM users");
   }
 
-  int update(String sql, String... parameters) throws SQLException {
+  // snippet-end: store
+
+  /** Makes the table, with the users from 1@example.org to that number. */
+  void create(int users) throws SQLException {
+    update("CREATE TABLE users (email VARCHAR PRIMARY KEY, name VARCHAR)");
+    update(
+        "INSERT INTO users SELECT x || '@example.org', 'User ' || x FROM SYSTEM_RANGE(1, "
+            + users
+            + ")");
+  }
+
+  private int update(String sql, String... parameters) throws SQLException {
     try (Connection connection = database.getConnection();
         PreparedStatement statement = connection.prepareStatement(sql)) {
       return bound(statement, parameters).executeUpdate();

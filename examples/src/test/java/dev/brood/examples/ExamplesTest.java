@@ -26,7 +26,7 @@ class ExamplesTest {
     String output = outputOf(() -> NegativeCache.main(NO_ARGUMENTS));
 
     assertThat(output).contains("Found Alice and 5000 other users.");
-    assertThat(shareSaved(output)).isBetween(0.94, 0.951);
+    assertThat(shareSaved(output)).isBetween(0.94, 0.95);
   }
 
   @Test

@@ -1,0 +1,2 @@
+/** Small programs that the manual quotes and the tests run. */
+package dev.brood.examples;
