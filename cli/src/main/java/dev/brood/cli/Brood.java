@@ -80,6 +80,8 @@ public final class Brood implements Streams.Source {
     // A server saves without end, and cleans its own directory when it starts.
     if (args.length > 0 && !args[0].equals("serve")) {
       AtomicFile.cleanUpOnExit();
+      // The library's rare warnings then look like the command's own.
+      System.setProperty("java.util.logging.SimpleFormatter.format", "brood: %5$s%n");
     }
     System.exit(run(Streams.system(), Arguments.asUtf8(args)));
   }

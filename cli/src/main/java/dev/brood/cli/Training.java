@@ -14,8 +14,8 @@ public final class Training {
     String keys = Files.writeString(Path.of(args[0], "keys"), "id,key\n1,a\n").toString();
     String filter = Path.of(args[0], "filter").toString();
     String[][] commands = {
-      {"build", keys, "-o", filter, "--keys", "4M"},
-      {"check", filter, "--key", "a"},
+      {"build", keys, "-o", filter + ".large", "--keys", "4M"},
+      {"check", filter + ".large", "--key", "a"},
       {"build", keys, "-o", filter},
       {"check", filter, keys},
       {"dedup", keys},

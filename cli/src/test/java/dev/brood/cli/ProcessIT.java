@@ -172,6 +172,20 @@ class ProcessIT {
   }
 
   @Test
+  void aStoppedCommandLeavesNoHiddenFile() throws IOException {
+    piping("a\n", "build", "-o", dir.resolve("f"));
+    String script =
+        """
+        mkfifo in
+        "$JAVA" -jar "$JAR" add f in & exec 3>in
+        ls -A | grep -c '^[.]'
+        kill $!; wait $!
+        ls -A | grep -c '^[.]'
+        """;
+    assertThat(shell(script)).isEqualTo("1\n0\n");
+  }
+
+  @Test
   void aFullDiskLeavesTheFilterIntact() throws IOException {
     piping("a\n", "build", "-o", dir.resolve("f"));
     byte[] before = Files.readAllBytes(dir.resolve("f"));

@@ -25,6 +25,8 @@ import java.util.Objects;
 public final class AtomicFile {
   private static final int MAX_LINKS = 40;
 
+  static volatile boolean cleansUpOnExit;
+
   private AtomicFile() {}
 
   /** Produces a file's bytes. */
@@ -102,7 +104,7 @@ public final class AtomicFile {
    * the JVM keeps each temporary file's name until it exits.
    */
   public static void cleanUpOnExit() {
-    TemporaryFile.deletedOnExit = true;
+    cleansUpOnExit = true;
   }
 
   /** The absolute path that a save would replace, links followed. Refuses one that it cannot. */

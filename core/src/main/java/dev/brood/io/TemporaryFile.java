@@ -43,15 +43,13 @@ final class TemporaryFile implements Closeable {
 
   private static final Set<Path> CROWDED = ConcurrentHashMap.newKeySet();
 
-  static volatile boolean deletedOnExit;
-
   private final Path path;
   private final FileChannel channel;
   private boolean renamed;
 
   private TemporaryFile(Path directory, AtomicFile.Access access) throws IOException {
     path = directory.resolve(OWN_PREFIX + UUID.randomUUID() + SUFFIX);
-    if (deletedOnExit) {
+    if (AtomicFile.cleansUpOnExit) {
       // This acts after all shutdown hooks have ended, so a hook can still save.
       path.toFile().deleteOnExit();
     }

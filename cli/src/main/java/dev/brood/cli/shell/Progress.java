@@ -64,7 +64,7 @@ public final class Progress implements AutoCloseable {
     }
     double share = Math.min(1, (double) done / total);
     String bar = "=".repeat((int) (share * BAR_COLUMNS));
-    String left = share == 0 ? "" : ", " + clock((long) (seconds / share) - seconds) + " left";
+    String left = share == 0 ? "" : "  " + clock((long) (seconds / share) - seconds) + " left";
     return String.format(
         "%s: %3d%% [%s] %s%s",
         task,

@@ -79,7 +79,8 @@ public record Streams(InputStream in, OutputStream out, PrintStream err) {
     return isSystem() && Files.isRegularFile(OUT_FILE);
   }
 
-  private boolean isSystem() {
+  /** False when a command runs inside another program, such as a test. */
+  boolean isSystem() {
     return out instanceof StandardOutput;
   }
 

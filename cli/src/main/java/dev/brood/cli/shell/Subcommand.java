@@ -50,12 +50,17 @@ public abstract class Subcommand implements Callable<Integer> {
 
   /** Makes this process the file's only writer, waiting for any other to finish. */
   protected final WriterLock lock(Path file) throws IOException {
-    return WriterLock.acquire(file, () -> summarize("waiting for another brood to finish " + file));
+    WriterLock lock =
+        WriterLock.acquire(file, () -> summarize("waiting for another brood to finish " + file));
+    if (streams().isSystem()) {
+      lock.holdUntilExit();
+    }
+    return lock;
   }
 
-  /** Progress through so many steps, or an {@linkplain Progress#UNKNOWN unknown} number. */
+  /** Progress through so many steps, shown as a share. */
   protected final Progress progress(String task, long steps) {
-    return new Progress(task, steps, Units::formatCount, this::showsProgress, streams().err());
+    return new Progress(task, steps, done -> "", this::showsProgress, streams().err());
   }
 
   /** Progress through so many bytes. It stays away from a terminal that also shows the results. */

@@ -10,6 +10,8 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Lets one process at a time read, change and replace a file. Replacing it would drop a lock on the
@@ -17,6 +19,9 @@ import java.nio.file.Path;
  * system releases the lock of a process that dies.
  */
 public final class WriterLock implements Closeable {
+  /** Keeps these from the garbage collector, which would close their channels. */
+  private static final Set<WriterLock> HELD_UNTIL_EXIT = ConcurrentHashMap.newKeySet();
+
   private final Path lockFile;
   private final FileChannel locked;
   private final FileChannel witness;
@@ -53,6 +58,15 @@ public final class WriterLock implements Closeable {
     }
   }
 
+  /**
+   * Has the JVM delete the hidden file as it exits, so that Ctrl-C and SIGTERM leave none. The lock
+   * must then outlast {@link #close}, or the file deleted could be the next writer's.
+   */
+  void holdUntilExit() {
+    HELD_UNTIL_EXIT.add(this);
+    lockFile.toFile().deleteOnExit();
+  }
+
   private static boolean isLockedByUs(FileChannel channel) throws IOException {
     try {
       channel.tryLock();
@@ -64,6 +78,9 @@ public final class WriterLock implements Closeable {
 
   @Override
   public void close() throws IOException {
+    if (HELD_UNTIL_EXIT.contains(this)) {
+      return;
+    }
     try (locked;
         witness) {
       Files.deleteIfExists(lockFile);
