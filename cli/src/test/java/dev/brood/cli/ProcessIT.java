@@ -45,9 +45,9 @@ class ProcessIT {
   void hashNotPortable_keysDoNotDependOnTheLocale() throws IOException {
     String script =
         """
-        printf 'é\\nx\\377\\n' | LC_ALL=C.UTF-8 brood build -q -o f --rate 1e-9
+        printf 'é\\nx\\377\\n' | LC_ALL=C.UTF-8 brood build -q -o f --rate 1e-9 --encoding bytes
         LC_ALL=C brood check -q f --key é --key è
-        LC_ALL=C.UTF-8 brood check -qc f --key=$'x\\377' --key $'x\\376'
+        LC_ALL=C.UTF-8 brood check -qc f --encoding bytes --key=$'x\\377' --key $'x\\376'
         """;
     assertThat(shell(script)).isEqualTo("é\n1\n");
   }

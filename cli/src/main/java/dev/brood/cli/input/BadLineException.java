@@ -7,15 +7,17 @@ final class BadLineException extends IOException {
   private static final long serialVersionUID = 1;
 
   /** Counted from 1, after the {@link Batch#lines} of the file's earlier batches. */
-  final long line;
+  final int line;
 
-  BadLineException(long line, String reason) {
+  BadLineException(int line, String reason) {
     super(reason);
     this.line = line;
   }
 
-  static BadLineException tooLong(long line) {
+  static BadLineException loneCr(int line) {
     return new BadLineException(
-        line, "longer than the limit of " + (RecordSource.MAX_RECORD_BYTES >> 20) + " MiB");
+        line,
+        "a CR alone may end a line; if it does, convert the file with tr '\\r' '\\n', and if it is"
+            + " part of a key, give --encoding bytes");
   }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Consecutive records of one input, with their keys. A thread reuses one batch for a whole run.
  *
- * <p>Each record is a range of {@code text} that includes its line end. Its key is a range of
- * {@link #keyBytes}, which for plain lines is the same array, so nothing is copied.
+ * <p>Each record is a range of {@code text} that includes its line end. So is its key: a range
+ * within the record where that is possible, and otherwise bytes appended after the last record.
  */
 public final class Batch {
   /** Small enough to stay in a core's cache from the read to the write. */
@@ -18,33 +18,34 @@ public final class Batch {
 
   byte[] text = new byte[TARGET_BYTES];
   int textLength;
+  boolean isAscii;
+  int lines;
+  byte @Nullable [] header;
   int[] starts = new int[0];
   int[] ends = new int[0];
-  byte @Nullable [] header;
-  int lines;
-  int emptyKeys;
 
-  /** If not 0, the text up to here that is in no record is keyless records, to be printed. */
-  int keylessEnd;
+  int keyless;
+
+  /** The start and end of each keyless record that is kept. Only the printer sees these. */
+  int[] keylessBounds = new int[0];
+
+  int keptKeyless;
 
   private int size;
   private int[] keyStarts = new int[0];
   private int[] keyLengths = new int[0];
-  private byte[] fields = new byte[0];
-  private int fieldsLength;
-  private boolean keysInText = true;
   private long[] hashes = new long[0];
   private boolean[] selected = new boolean[0];
 
   Batch() {}
 
-  /** The number of records. */
+  /** The number of records that have a key. */
   public int size() {
     return size;
   }
 
   public byte[] keyBytes() {
-    return keysInText ? text : fields;
+    return text;
   }
 
   public int keyStart(int record) {
@@ -58,7 +59,7 @@ public final class Batch {
   /** A key for a message. */
   public String keyText(int record) {
     int shown = Math.min(keyLengths[record], 200);
-    return new String(keyBytes(), keyStarts[record], shown, UTF_8)
+    return new String(text, keyStarts[record], shown, UTF_8)
         + (shown < keyLengths[record] ? "..." : "");
   }
 
@@ -69,9 +70,8 @@ public final class Batch {
 
   /** Puts the hash of record {@code i}'s key in {@code hashes()[i]}. */
   public void hashKeys(KeyHasher hasher) {
-    byte[] keys = keyBytes();
     for (int i = 0; i < size; i++) {
-      hashes[i] = hasher.hash(keys, keyStarts[i], keyLengths[i]);
+      hashes[i] = hasher.hash(text, keyStarts[i], keyLengths[i]);
     }
   }
 
@@ -81,49 +81,34 @@ public final class Batch {
   }
 
   void clear() {
-    textLength = 0;
-    fieldsLength = 0;
+    forgetRecords(0, 0);
+    isAscii = false;
+  }
+
+  /** Goes back to before the text was parsed. */
+  void forgetRecords(int textLength, int lines) {
+    this.textLength = textLength;
+    this.lines = lines;
     size = 0;
-    lines = 0;
-    emptyKeys = 0;
-    keylessEnd = 0;
+    keyless = 0;
+    keptKeyless = 0;
     header = null;
-    keysInText = true;
   }
 
-  void reserveText(int bytes) {
-    text = withRoom(text, textLength + bytes);
-  }
-
-  void appendText(byte[] bytes, int length) {
-    reserveText(length);
-    System.arraycopy(bytes, 0, text, textLength, length);
-    textLength += length;
-  }
-
-  /** Adds a record whose key is its own first bytes. */
-  void addLine(int start, int end, int keyLength) {
-    add(start, end, start, keyLength);
-  }
-
-  /** Adds a record whose key was decoded from it. */
-  void addRecord(int start, int end, byte[] key) {
-    keysInText = false;
-    fields = withRoom(fields, fieldsLength + key.length);
-    System.arraycopy(key, 0, fields, fieldsLength, key.length);
-    add(start, end, fieldsLength, key.length);
-    fieldsLength += key.length;
-  }
-
-  /** Counts a record whose key field is empty, which no step but the printer sees. */
-  void addKeyless(int end, Blanks blanks) {
-    emptyKeys++;
-    if (blanks == Blanks.KEEP) {
-      keylessEnd = end;
+  void reserve(int bytes) {
+    int length = textLength + bytes;
+    if (length > text.length) {
+      text = Arrays.copyOf(text, length + length / 2);
     }
   }
 
-  private void add(int start, int end, int keyStart, int keyLength) {
+  void append(byte[] bytes) {
+    reserve(bytes.length);
+    System.arraycopy(bytes, 0, text, textLength, bytes.length);
+    textLength += bytes.length;
+  }
+
+  void add(int start, int end, int keyStart, int keyLength) {
     if (size == starts.length) {
       grow(Math.max(1024, 2 * size));
     }
@@ -133,6 +118,14 @@ public final class Batch {
     keyLengths[size++] = keyLength;
   }
 
+  void keepKeyless(int start, int end) {
+    if (2 * keptKeyless == keylessBounds.length) {
+      keylessBounds = Arrays.copyOf(keylessBounds, Math.max(64, 4 * keptKeyless));
+    }
+    keylessBounds[2 * keptKeyless] = start;
+    keylessBounds[2 * keptKeyless++ + 1] = end;
+  }
+
   private void grow(int records) {
     starts = Arrays.copyOf(starts, records);
     ends = Arrays.copyOf(ends, records);
@@ -140,9 +133,5 @@ public final class Batch {
     keyLengths = Arrays.copyOf(keyLengths, records);
     hashes = new long[2 * records];
     selected = new boolean[records];
-  }
-
-  private static byte[] withRoom(byte[] bytes, int length) {
-    return length <= bytes.length ? bytes : Arrays.copyOf(bytes, length + length / 2);
   }
 }

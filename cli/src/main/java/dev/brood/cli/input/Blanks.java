@@ -1,16 +1,10 @@
 package dev.brood.cli.input;
 
-/** What becomes of blank lines, empty rows and records whose key field is empty. */
+/** What becomes of blank lines and of records that have no key. */
 public enum Blanks {
+  /** Both are passed over. */
   SKIP,
-  KEEP;
 
-  static boolean isBlank(byte[] bytes, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (bytes[i] != ' ' && bytes[i] != '\t') {
-        return false;
-      }
-    }
-    return true;
-  }
+  /** A blank line is a record like any other, and a record without a key is always printed. */
+  KEEP
 }

@@ -1,63 +1,169 @@
 package dev.brood.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.brood.KeyRules;
+import dev.brood.cli.shell.Arguments;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where in a record its key is. */
+/** The options that say how the input is written, and where in a record its key is. */
 public final class FormatOptions {
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The input's encoding, if not UTF-8; or 'bytes' to take any bytes as they are.")
+  private String encoding = "UTF-8";
+
+  @Option(names = "--comment", paramLabel = "CHAR", description = "Skip comments that start so.")
+  private @Nullable String comment;
+
   @Option(
       names = "--column",
       paramLabel = "NAME|N",
-      description = "Take the key from this column of CSV or TSV. The first is 1.")
-  private @Nullable String column;
+      description = "Take the key from this column of a table. The first is 1. May be repeated.")
+  private List<String> columns = new ArrayList<>();
 
-  @Option(
-      names = "--header",
-      description = "With --column N: the first row is a header, not a record.")
+  @Option(names = "--header", description = "With --column N: the first row is a header.")
   private boolean header;
+
+  @Option(names = "--header-line", paramLabel = "N", description = "The header is on this line.")
+  private @Nullable Integer headerLine;
 
   @Option(
       names = "--delimiter",
       paramLabel = "CHAR",
-      description = "With --column: what separates fields. Found if it is , ; | or tab.")
+      description =
+          "What separates fields: a character, 'tab' or 'whitespace'. Found if , ; | or tab.")
   private @Nullable String delimiter;
 
-  @Option(names = "--no-quotes", description = "With --column: \" is an ordinary character.")
-  private boolean noQuotes;
+  @Option(
+      names = "--quotes",
+      negatable = true,
+      description = "Whether \" encloses fields, or is an ordinary character.")
+  private @Nullable Boolean quotes;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "What protects a quote or delimiter within a field, such as \\.")
+  private @Nullable String escape;
+
+  @Option(names = "--ragged", description = "Allow rows with more or fewer fields than the first.")
+  private boolean ragged;
 
   @Option(
       names = "--field",
       paramLabel = "PATH",
-      description = "Take the key from this field of JSON Lines, such as user.id.")
-  private @Nullable String field;
+      description = "Take the key from this field of JSON Lines, such as user.id. May be repeated.")
+  private List<String> fields = new ArrayList<>();
 
-  Sources.Format format(Blanks blanks) {
-    if (column == null) {
-      if (header || noQuotes || delimiter != null) {
-        throw new IllegalArgumentException("--header, --delimiter and --no-quotes need --column");
-      }
-      JsonField json = field == null ? null : new JsonField(field, blanks == Blanks.KEEP);
-      return file -> new LineSource(Decoding.text(file, blanks), blanks, json);
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "A column or field with this text has no value. May be repeated.")
+  private List<String> nulls = new ArrayList<>();
+
+  void validate() {
+    Encoding.named(encoding);
+    character("--comment", comment);
+    if (!columns.isEmpty()) {
+      require(fields.isEmpty(), "give --column or --field, not both");
+      require(columns.stream().noneMatch(String::isBlank), "--column takes a name or a number");
+      table();
+    } else {
+      require(
+          !header
+              && !ragged
+              && headerLine == null
+              && delimiter == null
+              && quotes == null
+              && escape == null,
+          "--header, --header-line, --delimiter, --quotes, --escape and --ragged need --column");
+      require(nulls.isEmpty() || !fields.isEmpty(), "--null needs --column or --field");
     }
-    if (field != null) {
-      throw new IllegalArgumentException("give --column or --field, not both");
-    }
-    if (column.isBlank() || column.matches("0+")) {
-      throw new IllegalArgumentException("--column takes a name, or a number from 1");
-    }
-    Column chosen = new Column(column, header, delimiter(), !noQuotes);
-    return file -> TableSource.open(Decoding.text(file, blanks), chosen, blanks);
   }
 
-  private @Nullable Character delimiter() {
-    if (delimiter == null) {
-      return null;
-    } else if (delimiter.equals("tab") || delimiter.equals("\\t")) {
-      return '\t';
-    } else if (delimiter.matches("[\\p{ASCII}&&[^\"\r\n]]")) {
-      return delimiter.charAt(0);
+  /** The bytes of a key that was given as an option. */
+  byte[] key(String argument) {
+    byte[] bytes = Arguments.bytes(argument);
+    Encoding given = Encoding.named(encoding);
+    if (given.anyBytes() || Arrays.equals(bytes, argument.getBytes(UTF_8))) {
+      return bytes;
     }
-    throw new IllegalArgumentException(
-        "--delimiter takes one ASCII character or 'tab', not '" + delimiter + "'");
+    String decoded = new String(bytes, given.charset());
+    require(!decoded.contains("\uFFFD"), "--key: not valid " + encoding + "; " + Encoding.ADVICE);
+    return decoded.getBytes(UTF_8);
+  }
+
+  KeyFormat keyFormat(Blanks blanks, KeyRules rules) {
+    List<byte[]> spellings = new ArrayList<>();
+    for (String spelling : nulls) {
+      spellings.add(Arguments.bytes(spelling));
+    }
+    if (!columns.isEmpty()) {
+      spellings.add(new byte[] {'\\', 'N'});
+    }
+    List<String> parts = columns.isEmpty() ? fields : columns;
+    return new KeyFormat(
+        parts, spellings.toArray(new byte[0][]), Encoding.named(encoding), blanks, rules);
+  }
+
+  RecordSource open(InputStream content, KeyFormat keys) throws IOException {
+    LineReader reader = new LineReader(content, Encoding.named(encoding), !columns.isEmpty());
+    return columns.isEmpty()
+        ? new LineSource(reader, keys, character("--comment", comment))
+        : new TableSource(reader, keys, table());
+  }
+
+  private TableOptions table() {
+    boolean whitespace = "whitespace".equals(delimiter);
+    boolean trustQuotes = quotes != null && quotes;
+    require(!whitespace || !trustQuotes, "--delimiter whitespace takes no --quotes");
+    require(headerLine == null || headerLine > 0, "--header-line takes a number from 1");
+    Dialect dialect =
+        new Dialect(
+            whitespace ? ' ' : character("--delimiter", delimiter),
+            whitespace,
+            whitespace || (quotes != null && !quotes) ? Dialect.NONE : '"',
+            // Doubling a quote always escapes it.
+            "\"".equals(escape) ? Dialect.NONE : character("--escape", escape),
+            character("--comment", comment));
+    String used =
+        ("" + dialect.delimiter() + dialect.escape() + dialect.comment())
+            .replace("" + Dialect.NONE, "");
+    require(
+        used.chars().distinct().count() == used.length(),
+        "--delimiter, --escape and --comment must differ");
+    return new TableOptions(
+        columns,
+        dialect,
+        header || headerLine != null,
+        headerLine == null ? 0 : headerLine,
+        ragged || whitespace,
+        trustQuotes);
+  }
+
+  private static char character(String option, @Nullable String text) {
+    if (text == null) {
+      return Dialect.NONE;
+    } else if (text.equals("tab") || text.equals("\\t")) {
+      return '\t';
+    }
+    require(
+        text.matches("[\\p{ASCII}&&[^\"\r\n]]"),
+        option + " takes one ASCII character other than a quote, not '" + text + "'");
+    return text.charAt(0);
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.brood.cli.input;
 
 import dev.brood.KeyRules;
-import dev.brood.cli.shell.Arguments;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +15,8 @@ import java.util.List;
 public final class Input {
   private final List<byte[]> keys = new ArrayList<>();
   private final List<Path> files;
-  private final Sources.Format format;
+  private final FormatOptions format;
+  private final Blanks blanks;
   private final InputStream standardInput;
   private final long bytes;
 
@@ -28,11 +28,13 @@ public final class Input {
       Blanks blanks,
       InputStream standardInput)
       throws IOException {
+    format.validate();
     for (String key : keys) {
-      this.keys.add(Arguments.bytes(key));
+      this.keys.add(format.key(key));
     }
     this.files = files.isEmpty() && keys.isEmpty() ? List.of(Sources.STANDARD_INPUT) : files;
-    this.format = format.format(blanks);
+    this.format = format;
+    this.blanks = blanks;
     this.standardInput = standardInput;
     long total = 0;
     for (Path file : this.files) {
@@ -48,10 +50,16 @@ public final class Input {
     return bytes;
   }
 
-  /** Runs the first step on several batches at once, and each of the others in input order. */
+  /**
+   * Runs the first step on several batches at once, and each of the others in input order.
+   *
+   * @param rules those by which the keys will be compared
+   */
   public Pipeline pipeline(KeyRules rules, Progress progress, Step concurrent, List<Step> ordered) {
     return new Pipeline(
-        new Sources(keys, files, standardInput, format, progress), concurrent, ordered);
+        new Sources(keys, files, standardInput, format, format.keyFormat(blanks, rules), progress),
+        concurrent,
+        ordered);
   }
 
   private static long sizeOf(Path file) throws IOException {

@@ -3,35 +3,52 @@ package dev.brood.cli.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.brood.cli.shell.Arguments;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's delimiter, header and key column from its first lines. It looks no further than
- * it must, since the input may be live. {@link TableSource} then holds every row to the first row's
- * width, so a wrong guess ends in a message rather than in wrong keys.
+ * Finds a table's delimiter, header and key columns from its first lines, which it reads into the
+ * file's first batch. It looks no further than it must, since the input may be live.
  */
 final class LayoutFinder {
-  private static final List<Character> DELIMITERS = List.of(',', '\t', ';', '|');
+  private static final String DELIMITERS = ",\t;|";
   private static final int MAX_TITLE_LINES = 50;
   private static final int SAMPLE_LINES = 6;
-  private static final int MIN_CELLS_UNLIKE_A_TITLE = 3;
 
-  private final TableLines lines;
-  private final Column column;
-  private final List<Character> delimiters;
+  private final LineReader reader;
+  private final Batch batch;
+  private final TableOptions options;
+  private final boolean findsDelimiter;
+  private final List<Line> lines = new ArrayList<>();
+  private int linesRead;
+  private int position;
 
-  /** One way to read the row that starts on a line. */
-  private record Row(int line, char delimiter, boolean padded, List<String> cells) {
+  /** A line that is neither blank nor a comment. */
+  private record Line(int number, int start, String text) {}
+
+  /** One way to read the row that starts on a line. It has no cells if its quotes are bad. */
+  private record Row(Line line, Dialect dialect, List<String> cells) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    boolean isPadded() {
+      String unquoted = line.text.replaceAll("\"[^\"]*\"", "_");
+      String delimiter = String.valueOf(dialect.delimiter());
+      return cells.size() > 1
+          && !delimiter.equals(" ")
+          && !unquoted.replace(delimiter + " ", "").contains(delimiter);
     }
 
     /** A spreadsheet pads a title with empty cells. */
@@ -40,83 +57,172 @@ final class LayoutFinder {
     }
   }
 
-  LayoutFinder(TableLines lines, Column column) {
-    this.lines = lines;
-    this.column = column;
-    delimiters = column.delimiter() == null ? DELIMITERS : List.of(column.delimiter());
+  LayoutFinder(LineReader reader, Batch batch, TableOptions options) {
+    this.reader = reader;
+    this.batch = batch;
+    this.options = options;
+    findsDelimiter = options.dialect().delimiter() == Dialect.NONE;
   }
 
-  /** Null if the input is blank. */
+  /** Null if the input has no rows. */
   @Nullable TableLayout find() throws IOException {
-    int first = 0;
-    for (String line; (line = lines.peek(first)) == null || line.isBlank(); first++) {
-      if (line == null) {
-        return null;
+    if (!hasLine(0)) {
+      if (linesRead > 0 && options.headerLine() > linesRead) {
+        throw new IOException("it ends before the line that --header-line gives");
       }
-      if (first == MAX_TITLE_LINES) {
-        lines.skipLines(first);
-        first = 0;
-      }
+      return null;
     }
-    return column.isNumber() ? byNumber(first) : byName(first);
+    String name = options.columns().stream().filter(c -> number(c) < 0).findFirst().orElse(null);
+    Row first = name != null ? rowNaming(name) : firstRow();
+    boolean hasHeader = name != null || options.hasHeader();
+    List<Integer> keyColumns = new ArrayList<>();
+    for (String column : options.columns()) {
+      keyColumns.add(
+          number(column) < 0 ? byName(column, first) : byNumber(column, first, hasHeader));
+    }
+    List<Row> top = rows(first.line, first.dialect, hasHeader ? 2 : 1);
+    int width = top.stream().mapToInt(row -> row.cells.size()).max().orElse(0);
+    return new TableLayout(
+        first.dialect,
+        first.isPadded(),
+        first.cells,
+        first.line.number,
+        first.line.start,
+        hasHeader,
+        name != null,
+        keyColumns,
+        width);
   }
 
-  private TableLayout byName(int first) throws IOException {
-    // A row with nothing but the name is the header of a one-column table, or a title.
+  /** A row with nothing but the name is a title if a fuller one with the name follows. */
+  private Row rowNaming(String name) throws IOException {
     Row alone = null;
-    int end = first + MAX_TITLE_LINES;
-    for (int line = first; line < end && lines.peek(line) != null; line++) {
-      Row row = widest(readings(line).stream().filter(r -> !keyColumns(r).isEmpty()).toList());
-      if (row != null && row.filled() > 1) {
-        requireNoRowAbove(row);
-        return withHeader(row);
-      }
-      if (row != null && alone == null) {
-        alone = row;
-        end = line + SAMPLE_LINES;
+    int end = options.headerLine() > 0 ? 1 : MAX_TITLE_LINES;
+    for (int i = 0; i < end && hasLine(i); i++) {
+      List<Row> naming = readings(i).stream().filter(row -> !matches(name, row).isEmpty()).toList();
+      if (!naming.isEmpty() && widest(naming).filled() > 1) {
+        return requireNoRowAbove(widest(naming), i, name);
+      } else if (!naming.isEmpty() && alone == null) {
+        alone = widest(naming);
+        end = Math.min(end, i + SAMPLE_LINES);
       }
     }
-    if (alone != null) {
-      return withHeader(alone);
+    if (alone == null) {
+      throw noColumn(name, widest(readings(0)));
     }
-    Row top = widest(readings(first));
-    String found = top == null ? "" : String.join(", ", top.cells);
-    throw new IOException(
-        "no column is named '%s' in the first %d lines; the first row is: %.200s"
-            .formatted(column.name(), MAX_TITLE_LINES, decode(found)));
+    return alone;
   }
 
   /** A mistaken name may be some record's value, and the rows above it would pass for a title. */
-  private void requireNoRowAbove(Row header) throws IOException {
-    for (Row above : header.line == 0 ? List.<Row>of() : readings(header.line - 1)) {
-      if (above.delimiter == header.delimiter
-          && above.padded == header.padded
+  private Row requireNoRowAbove(Row header, int index, String name) throws IOException {
+    if (index > 0 && lines.get(index - 1).number == header.line.number - 1) {
+      Row above = rows(lines.get(index - 1), header.dialect, 1).get(0);
+      if (above.isPadded() == header.isPadded()
           && above.cells.size() == header.cells.size()
-          && above.filled() >= Math.max(MIN_CELLS_UNLIKE_A_TITLE, header.filled())) {
-        throw new IOException(
-            "'%s' is found only below a row that looks like part of the table: %.200s"
-                    .formatted(column.name(), decode(String.join(", ", above.cells)))
-                + "; check the name, or remove the rows above the header");
+          && above.filled() >= header.filled()) {
+        throw new BadLineException(
+            header.line.number,
+            "'%s' is below what looks like a row of the table (%.200s); check the name, or give --header-line %d"
+                .formatted(name, shown(above), header.line.number));
       }
     }
+    return header;
   }
 
-  private TableLayout withHeader(Row header) throws IOException {
-    List<Integer> matches = keyColumns(header);
-    if (matches.size() > 1) {
-      throw new IOException(
-          "columns %d and %d are both named '%s'; give a number, with --header"
-              .formatted(matches.get(0) + 1, matches.get(1) + 1, column.name()));
+  /** The header or first record of a table whose columns are given by number. */
+  private Row firstRow() throws IOException {
+    int end = options.headerLine() > 0 ? 1 : SAMPLE_LINES;
+    for (int i = 0; i < end && hasLine(i); i++) {
+      List<Row> splits =
+          readings(i).stream()
+              .filter(row -> row.cells.size() > 1 && !(options.hasHeader() && row.mayBeTitle()))
+              .toList();
+      if (!splits.isEmpty()) {
+        Row row = splits.size() == 1 ? splits.get(0) : onlyConsistent(splits);
+        return options.hasHeader() ? row : rows(lines.get(0), row.dialect, 1).get(0);
+      }
     }
-    return new TableLayout(
-        format(header.delimiter, header.padded), header.line, true, matches.get(0));
+    List<Row> readings = readings(0);
+    for (Row row : readings) {
+      // Its quotes are bad, which the parser will report.
+      if (row.cells.isEmpty() && row.line.text.indexOf(row.dialect.delimiter()) >= 0) {
+        return row;
+      }
+    }
+    for (Line line : lines) {
+      if (findsDelimiter && !decode(line.text).matches("\"[^\"]*\"|[\\p{L}\\p{M}\\p{N}@._+-]*")) {
+        throw new BadLineException(
+            line.number,
+            "no comma, tab, semicolon or | separates the fields; give --delimiter, as in"
+                + " --delimiter : or --delimiter whitespace, or for one column --delimiter tab");
+      }
+    }
+    return readings.get(0);
+  }
+
+  /** Of several readings of a row, the one that the next rows agree with. */
+  private Row onlyConsistent(List<Row> splits) throws IOException {
+    List<Row> consistent = new ArrayList<>();
+    for (Row split : splits) {
+      List<Row> sample = rows(split.line, split.dialect, SAMPLE_LINES);
+      if (sample.stream().allMatch(row -> row.cells.size() == split.cells.size())) {
+        consistent.add(split);
+      }
+    }
+    if (consistent.size() != 1) {
+      throw new IOException(
+          "cannot tell whether '%c' or '%c' separates the fields; give --delimiter"
+              .formatted(splits.get(0).dialect.delimiter(), splits.get(1).dialect.delimiter())
+              .replace("\t", "tab"));
+    }
+    return consistent.get(0);
+  }
+
+  private static int byName(String name, Row header) throws IOException {
+    List<Integer> matches = matches(name, header);
+    if (matches.isEmpty()) {
+      throw noColumn(name, header);
+    } else if (matches.size() > 1) {
+      throw new IOException(
+          "columns %d and %d are both named '%s'; give a number, with --header-line %d"
+              .formatted(matches.get(0) + 1, matches.get(1) + 1, name, header.line.number));
+    }
+    return matches.get(0);
+  }
+
+  /** Digits are in doubt if another column has them as its name. */
+  private static int byNumber(String digits, Row first, boolean hasHeader) throws IOException {
+    int number = number(digits);
+    int namesake = first.cells.stream().map(String::strip).toList().indexOf(digits) + 1;
+    boolean mayBeName =
+        hasHeader
+            || digits.startsWith("0")
+            || number > first.cells.size()
+            || Collections.indexOfSubList(first.cells, List.of("0", "1", "2")) >= 0
+            || Collections.indexOfSubList(first.cells, List.of("1", "2", "3")) >= 0;
+    if (namesake > 0 && namesake != number && mayBeName) {
+      throw new IOException(
+          "column %d is named '%s'; give --column name:%2$s for it, or --column number:%d"
+              .formatted(namesake, digits, number));
+    } else if (number == 0) {
+      throw new IOException("it has no column 0; the first is 1");
+    }
+    return number - 1;
+  }
+
+  /** Negative for a name. */
+  private static int number(String column) {
+    return column.matches("(number:)?\\d{1,9}")
+        ? Integer.parseInt(column.replace("number:", ""))
+        : -1;
   }
 
   /** The cells with exactly the name, or failing that, with the name but for case and spaces. */
-  private List<Integer> keyColumns(Row row) {
-    List<Integer> exact = indexesOf(row, column.name()::equals);
+  private static List<Integer> matches(String column, Row row) {
+    String name = new String(Arguments.bytes(column.replaceFirst("^name:(?=\\d+$)", "")), UTF_8);
+    List<Integer> exact = indexesOf(row, name::equals);
     return exact.isEmpty()
-        ? indexesOf(row, cell -> cell.strip().equalsIgnoreCase(column.name().strip()))
+        ? indexesOf(row, cell -> cell.strip().equalsIgnoreCase(name.strip()))
         : exact;
   }
 
@@ -127,86 +233,79 @@ final class LayoutFinder {
         .toList();
   }
 
-  private TableLayout byNumber(int first) throws IOException {
-    int keyColumn = Integer.parseInt(column.name()) - 1;
-    for (int line = first; line < first + SAMPLE_LINES && lines.peek(line) != null; line++) {
-      List<Row> splits =
-          readings(line).stream()
-              .filter(row -> row.cells.size() > 1 && row.filled() > 0)
-              .filter(row -> !(column.hasHeader() && row.mayBeTitle()))
-              .toList();
-      if (!splits.isEmpty()) {
-        Row row = splits.size() == 1 ? splits.get(0) : onlyConsistent(splits);
-        int titleLines = column.hasHeader() ? line : 0;
-        return new TableLayout(
-            format(row.delimiter, row.padded), titleLines, column.hasHeader(), keyColumn);
-      }
+  private static IOException noColumn(String name, Row first) {
+    String found = first.cells.isEmpty() ? decode(first.line.text) : shown(first);
+    String advice = "";
+    if (found.contains("\uFFFD")) {
+      advice = "; it is not valid UTF-8, so " + Encoding.ADVICE;
+    } else if (first.cells.size() <= 1 && found.contains(name)) {
+      advice = "; give --delimiter";
     }
-    return new TableLayout(format(delimiters.get(0), false), 0, column.hasHeader(), keyColumn);
+    return new BadLineException(
+        first.line.number,
+        "no column is named '%s'; the row is: %.200s%s".formatted(name, found, advice));
   }
 
-  /** Of several readings of a row, the one that the next lines agree with. */
-  private Row onlyConsistent(List<Row> splits) throws IOException {
-    List<Row> consistent = new ArrayList<>();
-    for (Row split : splits) {
-      boolean agrees = true;
-      for (int line = split.line + 1; line < split.line + SAMPLE_LINES; line++) {
-        List<String> cells = cells(line, split.delimiter, split.padded);
-        agrees &= cells.size() == split.cells.size() || String.join("", cells).isBlank();
-      }
-      if (agrees && split.delimiter == '\t') {
-        // Unlike the others, a tab is hardly ever part of a value.
-        return split;
-      } else if (agrees) {
-        consistent.add(split);
-      }
-    }
-    if (consistent.size() != 1) {
-      throw new IOException(
-          "cannot tell whether '%c' or '%c' separates the fields; give --delimiter"
-              .formatted(splits.get(0).delimiter, splits.get(1).delimiter));
-    }
-    return consistent.get(0);
+  private static Row widest(List<Row> rows) {
+    return rows.stream().reduce((a, b) -> b.cells.size() > a.cells.size() ? b : a).orElseThrow();
   }
 
-  private static @Nullable Row widest(List<Row> rows) {
-    return rows.stream().reduce((a, b) -> b.cells.size() > a.cells.size() ? b : a).orElse(null);
+  private List<Row> readings(int index) throws IOException {
+    Dialect given = options.dialect();
+    List<Row> readings = new ArrayList<>();
+    for (char delimiter : (findsDelimiter ? DELIMITERS : "" + given.delimiter()).toCharArray()) {
+      if (delimiter != given.comment() && delimiter != given.escape()) {
+        readings.add(rows(lines.get(index), given.withDelimiter(delimiter), 1).get(0));
+      }
+    }
+    return readings;
   }
 
-  private List<Row> readings(int line) throws IOException {
+  /** The row on a line, and the next ones that are not blank. */
+  private List<Row> rows(Line line, Dialect dialect, int count) throws IOException {
+    Dialect.Chars chars =
+        dialect.new Chars(batch, line.start) {
+          @Override
+          void extend() throws IOException {
+            if (limit - line.start <= LineReader.MAX_RECORD_BYTES && reader.appendTo(batch)) {
+              limit = batch.textLength;
+            }
+          }
+        };
     List<Row> rows = new ArrayList<>();
-    for (char delimiter : delimiters) {
-      List<String> cells = cells(line, delimiter, false);
-      // As typed by hand: "name, city".
-      boolean padded = cells.size() > 1 && cells.stream().skip(1).allMatch(c -> c.startsWith(" "));
-      rows.add(new Row(line, delimiter, padded, padded ? cells(line, delimiter, true) : cells));
+    try (CsvReader<CsvRecord> parser = dialect.parser(true).ofCsvRecord(chars)) {
+      for (Iterator<CsvRecord> each = parser.iterator(); rows.size() < count && each.hasNext(); ) {
+        Row row = new Row(line, dialect, dialect.cells(each.next().getFields()));
+        if (rows.isEmpty() || row.filled() > 0) {
+          rows.add(row);
+        }
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    } catch (CsvParseException e) {
+      rows.add(new Row(line, dialect, List.of()));
     }
     return rows;
   }
 
-  /** Empty if no row starts on that line. */
-  private List<String> cells(int line, char delimiter, boolean padded) throws IOException {
-    StringBuilder text = new StringBuilder();
-    for (int next = line; next < line + SAMPLE_LINES && lines.peek(next) != null; next++) {
-      text.append(lines.peek(next));
-      if (!column.quoted() || text.chars().filter(c -> c == '"').count() % 2 == 0) {
-        break;
+  /** A spreadsheet saves an empty row as its delimiters. */
+  private boolean hasLine(int index) throws IOException {
+    while (lines.size() <= index && (position < batch.textLength || reader.appendTo(batch))) {
+      int start = position;
+      position = Bytes.afterLine(batch.text, start, batch.textLength);
+      String text = new String(batch.text, start, position - start, ISO_8859_1).strip();
+      String empty = findsDelimiter ? DELIMITERS : "" + options.dialect().delimiter();
+      if (++linesRead >= options.headerLine()
+          && !text.chars().allMatch(c -> c == ' ' || empty.indexOf(c) >= 0)
+          && text.charAt(0) != options.dialect().comment()) {
+        lines.add(new Line(linesRead, start, text));
       }
     }
-    try (CSVParser parser = CSVParser.parse(text.toString(), format(delimiter, padded))) {
-      return parser.iterator().hasNext() ? parser.iterator().next().toList() : List.of();
-    } catch (UncheckedIOException e) {
-      return List.of();
-    }
+    return index < lines.size();
   }
 
-  private CSVFormat format(char delimiter, boolean padded) {
-    return CSVFormat.RFC4180
-        .builder()
-        .setDelimiter(delimiter)
-        .setQuote(column.quoted() ? Character.valueOf('"') : null)
-        .setIgnoreSurroundingSpaces(padded)
-        .get();
+  private static String shown(Row row) {
+    return decode(String.join(", ", row.cells));
   }
 
   private static String decode(String bytes) {

@@ -51,7 +51,9 @@ public final class Pipeline {
       thread.start();
     }
     try {
-      return outcome.join();
+      Totals totals = outcome.join();
+      sources.requireKeysFound();
+      return totals;
     } catch (CompletionException e) {
       if (e.getCause() instanceof IOException cause) {
         throw cause;
@@ -82,11 +84,12 @@ public final class Pipeline {
 
   private boolean process(Batch batch) throws IOException, InterruptedException {
     IOException badInput = null;
+    Step parser = null;
     Origin origin;
     long number;
     synchronized (sources) {
       try {
-        if (hasEnded() || !sources.read(batch)) {
+        if (hasEnded() || (parser = sources.read(batch)) == null) {
           stop();
           return false;
         }
@@ -100,8 +103,8 @@ public final class Pipeline {
       return false;
     }
     try {
-      if (badInput == null) {
-        origin.source().parse(batch);
+      if (parser != null) {
+        parser.accept(batch);
       }
     } catch (IOException e) {
       badInput = e;
@@ -138,7 +141,7 @@ public final class Pipeline {
     }
     linesInFile += batch.lines;
     records += batch.size();
-    emptyKeys += batch.emptyKeys;
+    emptyKeys += batch.keyless;
   }
 
   private synchronized boolean hasEnded() {

@@ -43,23 +43,26 @@ public final class RecordPrinter implements Step {
     boolean[] selected = batch.selected();
     int length = 0;
     int count = 0;
-    int previousEnd = 0;
+    int[] keyless = batch.keylessBounds;
+    int next = 0;
+    int end = wanted ? 2 * batch.keptKeyless : 0;
     for (int i = 0; i < batch.size(); i++) {
-      int from = wanted && batch.keylessEnd > 0 ? previousEnd : batch.starts[i];
-      length =
-          move(batch.text, from, selected[i] == wanted ? batch.ends[i] : batch.starts[i], length);
-      count += selected[i] == wanted ? 1 : 0;
-      previousEnd = batch.ends[i];
+      for (; next < end && keyless[next] < batch.starts[i]; next += 2) {
+        length = move(batch.text, keyless[next], keyless[next + 1], length);
+      }
+      if (selected[i] == wanted) {
+        length = move(batch.text, batch.starts[i], batch.ends[i], length);
+        count++;
+      }
     }
-    length = move(batch.text, previousEnd, wanted ? batch.keylessEnd : 0, length);
+    for (; next < end; next += 2) {
+      length = move(batch.text, keyless[next], keyless[next + 1], length);
+    }
     out.write(batch.text, 0, length);
     printed += count;
   }
 
   private static int move(byte[] text, int from, int to, int destination) {
-    if (to <= from) {
-      return destination;
-    }
     System.arraycopy(text, from, text, destination, to - from);
     return destination + to - from;
   }

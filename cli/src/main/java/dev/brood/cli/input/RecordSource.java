@@ -1,18 +1,14 @@
 package dev.brood.cli.input;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The records of one file, in two steps so that threads share the costly one. */
 interface RecordSource {
-  /** The longest line or record, without its line end. */
-  int MAX_RECORD_BYTES = 64 << 20;
-
   /**
-   * Fills an empty batch, or returns false at the end. It never waits for more input while it has a
-   * whole record to give. Called by one thread at a time.
+   * Fills an empty batch with text. Called by one thread at a time.
+   *
+   * @return the step that finds the records in that text, or null at the end of the file
    */
-  boolean read(Batch batch) throws IOException;
-
-  /** Finishes a batch that {@link #read} filled. Called by many threads at once. */
-  default void parse(Batch batch) throws IOException {}
+  @Nullable Step read(Batch batch) throws IOException;
 }

@@ -15,17 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class Sources {
   static final Path STANDARD_INPUT = Path.of("-");
 
-  /** How a file divides into records. */
-  interface Format {
-    RecordSource open(InputStream file) throws IOException;
-  }
-
   /** A file's place among the inputs, which may name it twice. */
-  record Origin(int number, String name, RecordSource source) {}
+  record Origin(int number, String name) {}
 
   private final Iterator<Path> files;
   private final InputStream standardInput;
-  private final Format format;
+  private final FormatOptions format;
+  private final KeyFormat keyFormat;
   private final Progress progress;
   private String name = "--key";
   private int filesOpened;
@@ -36,34 +32,41 @@ final class Sources {
       List<byte[]> keys,
       List<Path> files,
       InputStream standardInput,
-      Format format,
+      FormatOptions format,
+      KeyFormat keyFormat,
       Progress progress) {
     this.files = files.iterator();
     this.standardInput = standardInput;
     this.format = format;
+    this.keyFormat = keyFormat;
     this.progress = progress;
     Iterator<byte[]> remaining = keys.iterator();
-    current = batch -> readKeys(remaining, batch);
+    current = batch -> remaining.hasNext() ? readKeys(remaining, batch) : null;
   }
 
-  /** Fills the batch from the current file, or returns false after the last file. */
-  boolean read(Batch batch) throws IOException {
-    while (!current.read(batch)) {
+  /** As {@link RecordSource#read}, for all the files in turn. */
+  @Nullable Step read(Batch batch) throws IOException {
+    Step parser;
+    while ((parser = current.read(batch)) == null) {
       if (open != null) {
         open.close();
         open = null;
       }
       if (!files.hasNext()) {
-        return false;
+        return null;
       }
       open(files.next());
     }
-    return true;
+    return parser;
+  }
+
+  void requireKeysFound() throws IOException {
+    keyFormat.requireFound();
   }
 
   /** Where the last {@link #read} got its batch, or failed. */
   Origin origin() {
-    return new Origin(filesOpened, name, current);
+    return new Origin(filesOpened, name);
   }
 
   private void open(Path file) throws IOException {
@@ -71,19 +74,21 @@ final class Sources {
     name = piped ? "standard input" : file.toString();
     filesOpened++;
     InputStream in = piped ? standardInput : Files.newInputStream(file);
-    open = piped ? null : in;
-    current = format.open(new Counting(in));
+    InputStream content = Compression.undo(new Counting(in));
+    // Closing a decompressor frees its native memory.
+    open = piped ? null : content;
+    current = format.open(content, keyFormat);
   }
 
-  private static boolean readKeys(Iterator<byte[]> keys, Batch batch) {
+  private static Step readKeys(Iterator<byte[]> keys, Batch batch) {
     while (keys.hasNext()) {
       byte[] key = keys.next();
       int start = batch.textLength;
-      batch.appendText(key, key.length);
-      batch.appendText(new byte[] {'\n'}, 1);
-      batch.addLine(start, batch.textLength, key.length);
+      batch.append(key);
+      batch.append(new byte[] {'\n'});
+      batch.add(start, batch.textLength, start, key.length);
     }
-    return batch.size() > 0;
+    return parsed -> {};
   }
 
   /** Advances the progress bar, and never reads past the end, which a terminal would wait at. */

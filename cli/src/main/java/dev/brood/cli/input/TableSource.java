@@ -1,139 +1,97 @@
 package dev.brood.cli.input;
 
-import static dev.brood.cli.shell.Units.formatCount;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Arrays;
-import java.util.Iterator;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVRecord;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of CSV or TSV, each held to the width of the first. */
+/**
+ * The rows of a table, parsed by many threads.
+ *
+ * <p>A batch ends at a line end, which may be inside a quoted field. Each batch is first parsed as
+ * if it began with a row. Then it learns from the batch before whether that left a row open, and
+ * only in that rare case is parsed again, with the open row in front.
+ */
 final class TableSource implements RecordSource {
-  private final TableLines lines;
-  private final TableLayout layout;
-  private final Blanks blanks;
-  private final Iterator<CSVRecord> rows;
-  private String @Nullable [] firstRow;
-  private long firstRowLine;
-  private int recordWidth;
-  private long recordWidthLine;
+  private final LineReader reader;
+  private final KeyFormat format;
+  private final TableOptions options;
+  private @Nullable RowChecks checks;
 
-  private TableSource(TableLines lines, TableLayout layout, Blanks blanks) throws IOException {
-    this.lines = lines;
-    this.layout = layout;
-    this.blanks = blanks;
-    lines.skipLines(layout.titleLines());
-    rows = layout.format().parse(lines).iterator();
-  }
+  /** The text of the row that the latest batch leaves open, which is usually none. */
+  private CompletableFuture<ByteArrayOutputStream> openRow =
+      CompletableFuture.completedFuture(new ByteArrayOutputStream());
 
-  static RecordSource open(InputStream in, Column column, Blanks blanks) throws IOException {
-    TableLines lines = new TableLines(in);
-    TableLayout layout = new LayoutFinder(lines, column).find();
-    return layout == null ? batch -> false : new TableSource(lines, layout, blanks);
+  TableSource(LineReader reader, KeyFormat format, TableOptions options) {
+    this.reader = reader;
+    this.format = format;
+    this.options = options;
   }
 
   @Override
-  public boolean read(Batch batch) throws IOException {
-    if (!hasRow()) {
-      return false;
+  public @Nullable Step read(Batch batch) throws IOException {
+    boolean isFirst = checks == null;
+    if (checks == null) {
+      TableLayout layout = new LayoutFinder(reader, batch, options).find();
+      if (layout == null) {
+        batch.clear();
+        return null;
+      }
+      checks = new RowChecks(layout, options);
+      int length = batch.textLength - layout.start();
+      System.arraycopy(batch.text, layout.start(), batch.text, 0, length);
+      batch.forgetRecords(length, layout.firstLine() - 1);
+    } else if (!reader.appendTo(batch)) {
+      if (openRow.join().size() > 0) {
+        throw checks.badQuotes(1, openRow.join().toString(ISO_8859_1), "does not end");
+      }
+      return null;
     }
-    do {
-      add(batch, rows.next().values(), lines.rowLine(), lines.finishRow());
-    } while (lines.hasLineReady() && batch.textLength < Batch.TARGET_BYTES && hasRow());
-    return true;
+    RowParser parser = new RowParser(batch, format, checks, isFirst);
+    CompletableFuture<ByteArrayOutputStream> before = openRow;
+    CompletableFuture<ByteArrayOutputStream> after = new CompletableFuture<>();
+    openRow = after;
+    return filled -> {
+      try {
+        after.complete(parse(filled, parser, before));
+      } finally {
+        // The next batch must not wait for one that has failed.
+        after.complete(new ByteArrayOutputStream());
+      }
+    };
   }
 
-  private boolean hasRow() throws IOException {
+  /** Returns the row that is left open. */
+  private ByteArrayOutputStream parse(
+      Batch batch, RowParser parser, CompletableFuture<ByteArrayOutputStream> before)
+      throws IOException {
+    int length = batch.textLength;
     try {
-      return rows.hasNext();
-    } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof CSVException) {
-        throw new BadLineException(
-            lines.rowLine(),
-            "a quoted field does not end properly; if quotes are ordinary text, give --no-quotes");
+      ByteArrayOutputStream open = parser.parse();
+      if (before.join().size() == 0) {
+        return open;
       }
-      throw e.getCause();
-    }
-  }
-
-  private void add(Batch batch, String[] cells, long line, byte[] text) throws IOException {
-    int start = batch.textLength;
-    if (filledWidth(cells) == 0) {
-      if (blanks == Blanks.KEEP && (firstRow != null || !layout.hasHeader())) {
-        batch.appendText(text, text.length);
-        batch.addRecord(start, batch.textLength, new byte[0]);
+    } catch (BadLineException e) {
+      if (before.join().size() == 0) {
+        throw e;
       }
-      return;
     }
-    if (firstRow == null) {
-      firstRow = cells;
-      firstRowLine = line;
-      batch.header = layout.hasHeader() ? text : null;
+    ByteArrayOutputStream open = before.join();
+    open.write(batch.text, 0, length);
+    boolean mayClose = mayCloseQuote(new String(batch.text, 0, length, ISO_8859_1));
+    batch.clear();
+    if (!mayClose && open.size() <= LineReader.MAX_RECORD_BYTES) {
+      return open;
     }
-    requireWidth(cells, firstRow, line);
-    // Files joined with cat repeat their header.
-    boolean mayBeHeader = line == firstRowLine || cells.length > 1;
-    if (layout.hasHeader() && mayBeHeader && Arrays.equals(cells, firstRow)) {
-      return;
-    }
-    requireSamePadding(cells, firstRow, line);
-    batch.appendText(text, text.length);
-    byte[] key = cells[layout.keyColumn()].replace("\r\n", "\n").getBytes(ISO_8859_1);
-    if (Blanks.isBlank(key, 0, key.length)) {
-      batch.addKeyless(batch.textLength, blanks);
-    } else {
-      batch.addRecord(start, batch.textLength, key);
-    }
+    batch.append(open.toByteArray());
+    return parser.parse();
   }
 
-  /** A field too many or too few may have shifted the key. */
-  private void requireWidth(String[] cells, String[] first, long line) throws BadLineException {
-    String problem;
-    if (cells.length <= layout.keyColumn()) {
-      problem = ", so no column " + (layout.keyColumn() + 1);
-    } else if (cells.length < filledWidth(first) || filledWidth(cells) > first.length) {
-      problem = ", but line " + firstRowLine + " has " + first.length;
-    } else {
-      return;
-    }
-    boolean mayBeTitle = !layout.hasHeader() && filledWidth(first) == 1;
-    throw new BadLineException(
-        line,
-        "the row has "
-            + formatCount(cells.length, "field")
-            + problem
-            + (mayBeTitle ? "; to skip a title and header, give --header" : ""));
-  }
-
-  /** Empty fields past the header's are padding only if all records have them; else a shift. */
-  private void requireSamePadding(String[] cells, String[] first, long line)
-      throws BadLineException {
-    int width = Math.max(cells.length, first.length);
-    if (recordWidth == 0) {
-      recordWidth = width;
-      recordWidthLine = line;
-    } else if (width != recordWidth) {
-      throw new BadLineException(
-          line,
-          "the row has "
-              + formatCount(cells.length, "field")
-              + ", but line "
-              + recordWidthLine
-              + " has "
-              + recordWidth);
-    }
-  }
-
-  private static int filledWidth(String[] cells) {
-    int width = cells.length;
-    while (width > 0 && cells[width - 1].isBlank()) {
-      width--;
-    }
-    return width;
+  /** Spares parsing a long field again for each batch that it spans. */
+  private boolean mayCloseQuote(String text) {
+    boolean escapes = options.dialect().escape() != Dialect.NONE;
+    return (escapes ? text : text.replace("\"\"", "")).contains("\"");
   }
 }

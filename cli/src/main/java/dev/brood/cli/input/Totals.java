@@ -6,7 +6,7 @@ import static dev.brood.cli.shell.Units.formatCount;
  * What a run read.
  *
  * @param records those given to the command's steps
- * @param emptyKeys records whose key field was empty or null
+ * @param emptyKeys records whose key was missing, empty or null
  */
 public record Totals(long records, long emptyKeys) {
   /** The end of a summary, saying what was done with any records that had no key. */

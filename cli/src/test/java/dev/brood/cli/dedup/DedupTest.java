@@ -58,7 +58,7 @@ class DedupTest {
       input.append(line.append('\n'));
       model.add(line.toString());
     }
-    assertThat(piping(input.toString().getBytes(ISO_8859_1), "dedup").bytes())
+    assertThat(piping(input.toString().getBytes(ISO_8859_1), "dedup", "--encoding=bytes").bytes())
         .isEqualTo(String.join("", model).getBytes(ISO_8859_1));
   }
 
@@ -164,7 +164,7 @@ class DedupTest {
 
   @Test
   void aRunThatMeetsBadInputSavesNothing() {
-    assertThat(resume("{\"a\":1}\n{}\n", "--field=a").status()).isEqualTo(2);
+    assertThat(resume("{\"a\":1}\n{\n", "--field=a").status()).isEqualTo(2);
     assertThat(dir).isEmptyDirectory();
   }
 

@@ -1,0 +1,75 @@
+package dev.brood.cli.input;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Searches in a range of bytes, eight at a time. Subtracting 1 from each byte of a word sets the
+ * high bit of every zero byte; a borrow can only mark bytes above the first zero.
+ */
+final class Bytes {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = ONES << 7;
+
+  private Bytes() {}
+
+  /** The first index that holds either value, or {@code to}. */
+  static int indexOfEither(byte[] text, int from, int to, int one, int other) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(text, at);
+      long found = zeros(word ^ (ONES * one)) | zeros(word ^ (ONES * other));
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    while (at < to && text[at] != (byte) one && text[at] != (byte) other) {
+      at++;
+    }
+    return at;
+  }
+
+  static int indexOf(byte[] text, int from, int to, int value) {
+    return indexOfEither(text, from, to, value, value);
+  }
+
+  /** The index after the next LF, CRLF or CR, which must exist. */
+  static int afterLine(byte[] text, int from, int to) {
+    int at = indexOfEither(text, from, to, '\n', '\r');
+    return text[at] == '\r' && at + 1 < to && text[at + 1] == '\n' ? at + 2 : at + 1;
+  }
+
+  /** Whether every byte is ASCII, and none is NUL. */
+  static boolean isAsciiText(byte[] text, int from, int to) {
+    long marks = 0;
+    int words = (to - from) / Long.BYTES;
+    for (int i = 0; i < words; i++) {
+      long word = (long) WORDS.get(text, from + i * Long.BYTES);
+      marks |= word | (word - ONES);
+    }
+    for (int at = from + words * Long.BYTES; at < to; at++) {
+      marks |= text[at] | (text[at] - 1);
+    }
+    return (marks & HIGH_BITS) == 0;
+  }
+
+  /** The first index that holds neither a space nor a tab, or {@code to}. */
+  static int afterBlanks(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && isBlank(text[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  static boolean isBlank(int character) {
+    return character == ' ' || character == '\t';
+  }
+
+  private static long zeros(long word) {
+    return (word - ONES) & ~word & HIGH_BITS;
+  }
+}

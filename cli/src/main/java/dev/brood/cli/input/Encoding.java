@@ -1,0 +1,105 @@
+package dev.brood.cli.input;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+
+/**
+ * How a file's bytes stand for text. Past this point all text is UTF-8.
+ *
+ * @param anyBytes whether the bytes are taken as they are, text or not
+ */
+record Encoding(Charset charset, boolean anyBytes) {
+  static final String ADVICE =
+      "name the encoding, as in --encoding windows-1252, or give --encoding bytes";
+
+  static Encoding named(String name) {
+    try {
+      boolean anyBytes = name.equalsIgnoreCase("bytes");
+      return new Encoding(anyBytes ? UTF_8 : Charset.forName(name), anyBytes);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "--encoding takes a name such as windows-1252, Shift_JIS, UTF-16LE or bytes, not '"
+              + name
+              + "'",
+          e);
+    }
+  }
+
+  /** This encoding, unless the file opens with the byte-order mark of another. */
+  Encoding of(Lookahead file) throws IOException {
+    if (anyBytes) {
+      return this;
+    } else if (file.startsWith("efbbbf")) {
+      return new Encoding(UTF_8, false);
+    } else if (file.startsWith("fffe0000") || file.startsWith("0000feff")) {
+      return named("UTF-32");
+    } else if (file.startsWith("fffe") || file.startsWith("feff")) {
+      return new Encoding(file.startsWith("ff") ? UTF_16LE : UTF_16BE, false);
+    } else if (charset.equals(UTF_16) && file.startsWith("??")) {
+      throw new IOException("it has no byte-order mark; give --encoding UTF-16LE or UTF-16BE");
+    }
+    return this;
+  }
+
+  /** Bytes that the encoding has no character for become NUL, which is refused with its line. */
+  InputStream toUtf8(InputStream in) {
+    return charset.equals(UTF_8) ? in : new Transcoder(in, charset);
+  }
+
+  /** Why a NUL at this offset in the text is refused. */
+  String notText(int offset) {
+    return charset.equals(UTF_8)
+        ? "not text, since it holds a NUL byte; unpack or export the file as text, or give"
+            + (offset % 2 == 1 ? " --encoding UTF-16LE" : " --encoding UTF-16BE")
+            + " if it is that, or --encoding bytes to take any bytes"
+        : "not " + charset + " text; check --encoding";
+  }
+
+  /** Unlike the libraries' streams, it does not wait until the caller's buffer is full. */
+  private static final class Transcoder extends InputStream {
+    private final Reader in;
+    private final char[] chars = new char[1 << 15];
+    private InputStream encoded = InputStream.nullInputStream();
+
+    Transcoder(InputStream in, Charset charset) {
+      CodingErrorAction replace = CodingErrorAction.REPLACE;
+      this.in =
+          new InputStreamReader(
+              in,
+              charset
+                  .newDecoder()
+                  .replaceWith("\0")
+                  .onMalformedInput(replace)
+                  .onUnmappableCharacter(replace));
+    }
+
+    @Override
+    public int read() throws IOException {
+      return refill() ? encoded.read() : -1;
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return refill() ? encoded.read(bytes, offset, length) : -1;
+    }
+
+    private boolean refill() throws IOException {
+      if (encoded.available() == 0) {
+        // A decoder never splits a surrogate pair between reads.
+        int count = Math.max(0, in.read(chars));
+        encoded = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
+      }
+      return encoded.available() > 0;
+    }
+  }
+}

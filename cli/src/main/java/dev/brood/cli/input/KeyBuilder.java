@@ -1,0 +1,127 @@
+package dev.brood.cli.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.brood.KeyEncoder;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.util.Arrays;
+
+/** Makes the keys of one batch from their parts, which are ranges of the batch's text. */
+final class KeyBuilder {
+  private static final int MISSING = -1;
+
+  private final Batch batch;
+  private final KeyFormat format;
+  private final int[] starts;
+  private final int[] lengths;
+  private final CharsetDecoder utf8 = UTF_8.newDecoder();
+  private final CharBuffer decoded = CharBuffer.allocate(1024);
+
+  KeyBuilder(Batch batch, KeyFormat format) {
+    this.batch = batch;
+    this.format = format;
+    starts = new int[format.parts.size()];
+    lengths = new int[starts.length];
+    clear();
+  }
+
+  /** Begins a record. */
+  void clear() {
+    Arrays.fill(starts, MISSING);
+  }
+
+  void set(int part, int start, int length) {
+    starts[part] = start;
+    lengths[part] = length;
+  }
+
+  String text(int part) {
+    return starts[part] == MISSING
+        ? ""
+        : new String(batch.text, starts[part], lengths[part], UTF_8);
+  }
+
+  /** Adds a record. It has a key if any of its parts has a value. */
+  void addRecord(int start, int end) {
+    if (!format.sawRecord) {
+      format.sawRecord = true;
+    }
+    boolean hasValue = false;
+    for (int part = 0; part < starts.length; part++) {
+      if (starts[part] != MISSING && !format.found[part]) {
+        format.found[part] = true;
+      }
+      if (starts[part] == MISSING || isNull(starts[part], starts[part] + lengths[part])) {
+        set(part, 0, 0);
+      } else {
+        hasValue = true;
+      }
+    }
+    if (!hasValue) {
+      batch.keyless++;
+      if (format.blanks == Blanks.KEEP) {
+        batch.keepKeyless(start, end);
+      }
+    } else if (starts.length == 1) {
+      batch.add(start, end, starts[0], lengths[0]);
+    } else {
+      byte[] key = joined();
+      batch.add(start, end, batch.textLength, key.length);
+      batch.append(key);
+    }
+  }
+
+  void addBlank(int start, int end) {
+    if (format.blanks == Blanks.KEEP) {
+      batch.add(start, end, start, 0);
+    }
+  }
+
+  void requireUtf8Parts(int line) throws BadLineException {
+    for (int part = 0; !batch.isAscii && part < starts.length; part++) {
+      if (starts[part] != MISSING) {
+        requireUtf8(starts[part], starts[part] + lengths[part], line);
+      }
+    }
+  }
+
+  void requireUtf8(int from, int to, int line) throws BadLineException {
+    if (batch.isAscii || !format.mustBeText || Bytes.isAsciiText(batch.text, from, to)) {
+      return;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(batch.text, from, to - from);
+    CoderResult result;
+    do {
+      result = utf8.decode(bytes, decoded.clear(), true);
+    } while (result.isOverflow());
+    if (result.isError()) {
+      throw new BadLineException(line, "not valid UTF-8; " + Encoding.ADVICE);
+    }
+  }
+
+  private boolean isNull(int from, int to) {
+    int start = Bytes.afterBlanks(batch.text, from, to);
+    for (byte[] spelling : format.nulls) {
+      if (to - start == spelling.length
+          && Arrays.equals(batch.text, start, to, spelling, 0, spelling.length)) {
+        return true;
+      }
+    }
+    return start == to;
+  }
+
+  /** The key that {@link KeyEncoder#fields} makes: the rules apply to each part by itself. */
+  private byte[] joined() {
+    byte[][] parts = new byte[starts.length][];
+    for (int part = 0; part < parts.length; part++) {
+      parts[part] =
+          format.rules.isExact()
+              ? Arrays.copyOfRange(batch.text, starts[part], starts[part] + lengths[part])
+              : format.rules.apply(batch.text, starts[part], lengths[part]);
+    }
+    return KeyEncoder.join(parts);
+  }
+}

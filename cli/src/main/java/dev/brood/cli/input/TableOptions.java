@@ -1,0 +1,18 @@
+package dev.brood.cli.input;
+
+import java.util.List;
+
+/**
+ * What the user said about a table.
+ *
+ * @param dialect whose delimiter is {@link Dialect#NONE} if it is to be found
+ * @param headerLine counted from 1, or 0 if it is to be found
+ * @param trustQuotes whether a quoted field may hold lines that look like rows
+ */
+record TableOptions(
+    List<String> columns,
+    Dialect dialect,
+    boolean hasHeader,
+    int headerLine,
+    boolean ragged,
+    boolean trustQuotes) {}
