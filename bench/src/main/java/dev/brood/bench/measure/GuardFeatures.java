@@ -60,6 +60,8 @@ final class GuardFeatures {
   private Guard<Long, Boolean, RuntimeException> rebuilt() {
     Guard<Long, Boolean, RuntimeException> fresh =
         Guard.create(new FreeStore(keys), Longs::toByteArray, RATE);
+    // This store claims to have every key, so a check would turn the filter off.
+    fresh.setCheckedShare(0);
     fresh.rebuild();
     return fresh;
   }
