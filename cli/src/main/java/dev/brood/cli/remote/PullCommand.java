@@ -59,7 +59,8 @@ public final class PullCommand extends Subcommand {
       throws IOException {
     try (Progress progress = readingProgress(Progress.UNKNOWN, false)) {
       List<?> next = (List<?>) server.call(scan, key, 0);
-      while (next.get(1) instanceof byte[] chunk) {
+      while (!next.get(0).equals(0L)) {
+        byte[] chunk = (byte[]) next.get(1);
         out.write(chunk);
         progress.advance(chunk.length);
         next = (List<?>) server.call(scan, key, next.get(0));

@@ -1,8 +1,11 @@
 package dev.brood.cli.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.brood.CuckooFilter;
+import dev.brood.ReadableFilter;
+import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.Run;
 import dev.brood.server.BroodServer;
 import dev.brood.server.ServerOptions;
@@ -20,8 +23,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(300)
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PushPullTest {
   @TempDir Path folder;
   private BroodServer server;
@@ -67,6 +72,33 @@ class PushPullTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "BF, BF.RESERVE k 0.01 100",
+    "BF, BF.RESERVE k 0.01 100 WINDOW 3600",
+    "CF, CF.RESERVE k 100 WINDOW 3600"
+  })
+  void movesBloomAndWindowKeys(KeyType type, String reserve) throws IOException {
+    start(new ServerOptions());
+    Path file = folder.resolve("f");
+    try (Server client = connect()) {
+      String[] words = reserve.split(" ", -1);
+      client.call(words[0], (Object[]) Arrays.copyOfRange(words, 1, words.length));
+      client.call(type.command("ADD"), "k", "a");
+      assertThat(brood("pull", "k", "-o", file).status()).isZero();
+      assertThat(ReadableFilter.open(file).mightContain("a")).isTrue();
+      assertThat(ReadableFilter.open(file) instanceof SlidingWindowFilter)
+          .isEqualTo(reserve.contains("WINDOW"));
+
+      assertThat(brood("push", file, "k").status()).isZero();
+      assertThat(brood("push", file, "other", "--type", type).status()).isZero();
+      for (String key : List.of("k", "other")) {
+        assertThat(KeyType.of(client, key.getBytes(UTF_8))).contains(type);
+        assertThat(client.call(type.command("EXISTS"), key, "a")).isEqualTo(1L);
+      }
+    }
+  }
+
   @Test
   void aFailedPushLeavesTheKeyAndNothingElse() throws IOException {
     start(new ServerOptions().maxRequestBytes(4096).maxMemory(200_000));
@@ -79,7 +111,10 @@ class PushPullTest {
     Path text = Files.writeString(folder.resolve("text"), "some words\n");
     Path empty = folder.resolve("empty");
     CuckooFilter.builder().build().save(empty);
+    Path counted = folder.resolve("counted");
+    SlidingWindowFilter.ofLast(100, 0.01).save(counted);
 
+    assertFails(brood("push", counted, "k"), "clock");
     assertFails(brood("push", cut, "k"), "truncated");
     assertFails(brood("push", altered, "k"), "checksum");
     assertFails(brood("push", text, "k"), "not a Brood filter");

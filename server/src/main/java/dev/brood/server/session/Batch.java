@@ -32,6 +32,11 @@ public final class Batch {
     items.append(hash);
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  boolean isOf(Command.Handler handler) {
+    return handler == verb;
+  }
+
   /** Returns whether there was anything to answer. */
   boolean answer(Session session) {
     Verb gathered = verb;

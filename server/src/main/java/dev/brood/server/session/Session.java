@@ -169,7 +169,8 @@ public final class Session {
   }
 
   void run(Command command, Request request) {
-    if (!(command.handler() instanceof Batch.Verb)) {
+    // Another command's batch ends before this call is counted, or its time would be charged here.
+    if (!engine.batch.isOf(command.handler())) {
       endBatch();
     }
     engine.counters.times.count(command);
