@@ -9,12 +9,7 @@ import java.nio.ByteOrder;
  * handled eight at a time; the last word of a range overlaps the one before it.
  */
 final class Ascii {
-  /** In each byte of a survey: some byte there is not ASCII. */
-  static final long OTHERS = 0x8080808080808080L;
-
-  /** In each byte of a survey: some byte there is a capital, which this bit turns to lower case. */
-  static final long CAPITALS = OTHERS >>> 2;
-
+  private static final long TOP_BITS = 0x8080808080808080L;
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -25,48 +20,60 @@ final class Ascii {
     return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r'));
   }
 
-  /** Which of {@link #OTHERS} and {@link #CAPITALS} a range holds. */
-  static long survey(byte[] bytes, int start, int end) {
-    long found = 0;
-    if (end - start < Long.BYTES) {
-      for (int i = start; i < end; i++) {
-        found = found << Byte.SIZE | (bytes[i] & 0xFF);
-      }
-      return survey(found);
-    }
+  /** Whether a range is ASCII without a capital. */
+  static boolean isLowerCase(byte[] bytes, int start, int end) {
     int last = end - Long.BYTES;
-    for (int i = start; i < last; i += Long.BYTES) {
-      found |= survey((long) WORDS.get(bytes, i));
+    long found = last < start ? unusual(shortWord(bytes, start, end)) : unusual(word(bytes, last));
+    for (int i = start; i < last && found == 0; i += Long.BYTES) {
+      found = unusual(word(bytes, i));
     }
-    return found | survey((long) WORDS.get(bytes, last));
+    return found == 0;
   }
 
-  private static long survey(long word) {
-    return (word & OTHERS) | capitals(word);
-  }
-
-  static void toLowerCase(byte[] bytes, int start, int end) {
-    if (end - start < Long.BYTES) {
-      for (int i = start; i < end; i++) {
-        bytes[i] |= (byte) capitals(bytes[i] & 0xFF);
-      }
-      return;
-    }
+  /** Lowers the ASCII capitals in a range, and returns whether all of it is ASCII. */
+  static boolean toLowerCase(byte[] bytes, int start, int end) {
     int last = end - Long.BYTES;
+    if (last < start) {
+      long word = shortWord(bytes, start, end);
+      long lowered = word | capitals(word);
+      for (int i = end - 1; i >= start; i--, lowered >>>= Byte.SIZE) {
+        bytes[i] = (byte) lowered;
+      }
+      return (word & TOP_BITS) == 0;
+    }
     // Read first: a read that overlaps a recent write must wait for it.
-    long lastWord = (long) WORDS.get(bytes, last);
+    long lastWord = word(bytes, last);
+    long all = lastWord;
     for (int i = start; i < last; i += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, i);
+      long word = word(bytes, i);
+      all |= word;
       WORDS.set(bytes, i, word | capitals(word));
     }
     WORDS.set(bytes, last, lastWord | capitals(lastWord));
+    return (all & TOP_BITS) == 0;
   }
 
-  /** Adding 128 - n to a byte's low seven bits sets its top bit exactly if they reach n. */
+  private static long word(byte[] bytes, int at) {
+    return (long) WORDS.get(bytes, at);
+  }
+
+  private static long shortWord(byte[] bytes, int start, int end) {
+    long word = 0;
+    for (int i = start; i < end; i++) {
+      word = word << Byte.SIZE | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+
+  private static long unusual(long word) {
+    return (word & TOP_BITS) | capitals(word);
+  }
+
+  /** The bit that lowers each capital. Adding 128 - n to a byte's low seven bits sets its top bit exactly if they reach n. */
   private static long capitals(long word) {
-    long low = word & ~OTHERS;
+    long low = word & ~TOP_BITS;
     long fromA = low + (0x80 - 'A') * EACH_BYTE;
     long pastZ = low + (0x80 - 'Z' - 1) * EACH_BYTE;
-    return (fromA & ~pastZ & ~word & OTHERS) >>> 2;
+    return (fromA & ~pastZ & ~word & TOP_BITS) >>> 2;
   }
 }

@@ -113,23 +113,23 @@ public final class KeyHasher {
         end--;
       }
     }
-    // Trimming alone looks at nothing but the ends.
-    long found =
-        rules.ignoreCase()
-            ? Ascii.survey(key, start, end)
-            : start == end ? 0 : (key[start] | key[end - 1]) & Ascii.OTHERS;
     int length = end - start;
-    if ((found & Ascii.OTHERS) != 0) {
-      return hashWithoutRules(rules.apply(key, start, length));
+    boolean ascii;
+    if (!rules.ignoreCase()) {
+      // Trimming looks at nothing but the ends.
+      ascii = length == 0 || (key[start] | key[end - 1]) >= 0;
+    } else if (mayChange) {
+      ascii = Ascii.toLowerCase(key, start, end);
+    } else if (Ascii.isLowerCase(key, start, end)) {
+      ascii = true;
+    } else {
+      key = Arrays.copyOfRange(key, start, end);
+      start = 0;
+      ascii = Ascii.toLowerCase(key, 0, length);
     }
-    if ((found & Ascii.CAPITALS) != 0) {
-      if (!mayChange) {
-        key = Arrays.copyOfRange(key, start, end);
-        start = 0;
-      }
-      Ascii.toLowerCase(key, start, start + length);
-    }
-    return xxh3.hashBytesToLong(key, start, length);
+    return ascii
+        ? xxh3.hashBytesToLong(key, start, length)
+        : hashWithoutRules(rules.apply(key, start, length));
   }
 
   Header header(Kind kind) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
@@ -40,9 +41,9 @@ public final class MappedContainer {
     ByteBuffer range(long start, int length) throws IOException;
   }
 
-  private record Seam(ByteBuffer bytes, long original) {
+  private record Seam(LongBuffer word, long original) {
     long difference() {
-      return bytes.getLong(0) ^ original;
+      return word.get(0) ^ original;
     }
   }
 
@@ -154,8 +155,8 @@ public final class MappedContainer {
   }
 
   private Seam seamAt(long offset) {
-    ByteBuffer bytes = slice(offset - Integer.BYTES, Long.BYTES);
-    return new Seam(bytes, bytes.getLong(0));
+    LongBuffer word = slice(offset - Integer.BYTES, Long.BYTES).asLongBuffer();
+    return new Seam(word, word.get(0));
   }
 
   private static long[] offsets(ByteBuffer index, long end) throws IOException {
