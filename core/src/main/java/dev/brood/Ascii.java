@@ -69,7 +69,10 @@ final class Ascii {
     return (word & TOP_BITS) | capitals(word);
   }
 
-  /** The bit that lowers each capital. Adding 128 - n to a byte's low seven bits sets its top bit exactly if they reach n. */
+  /**
+   * The bit that lowers each capital. Adding 128 - n to a byte's low seven bits sets its top bit
+   * exactly if they reach n.
+   */
   private static long capitals(long word) {
     long low = word & ~TOP_BITS;
     long fromA = low + (0x80 - 'A') * EACH_BYTE;

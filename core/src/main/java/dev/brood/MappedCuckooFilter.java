@@ -51,7 +51,7 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
         try {
           open.tiers.verify();
         } finally {
-          requireUnchanged(open);
+          requireUnchanged(open, /* thorough= */ true);
         }
       } catch (InternalError fault) {
         throw overwritten();
@@ -73,7 +73,7 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
       try {
         return open.tiers.newest().contains(hash);
       } finally {
-        requireUnchanged(open);
+        requireUnchanged(open, hash >>> 56 == 0); // thorough for one key in 256
       }
     } catch (InternalError fault) {
       throw overwritten();
@@ -89,7 +89,7 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
       try {
         return open.tiers.newest().containsEach(hashes, offset, count, answers, answerOffset);
       } finally {
-        requireUnchanged(open);
+        requireUnchanged(open, /* thorough= */ true);
       }
     } catch (InternalError fault) {
       throw overwritten();
@@ -144,8 +144,8 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
    * how the JVM reports a read past the end of a file that was cut short.
    */
   @SuppressWarnings("ReachabilityFenceUsage") // It only keeps an allocation from being dropped.
-  private void requireUnchanged(Mapping open) {
-    if (!open.file.isUnchanged()) {
+  private void requireUnchanged(Mapping open, boolean thorough) {
+    if (!open.file.isUnchanged(thorough)) {
       // Compiled code holds that error back until it next calls into the JVM, as making an array
       // of arrays does. Otherwise it would strike later, somewhere in the caller's own code.
       Reference.reachabilityFence(new byte[openTiers][0]);

@@ -139,15 +139,16 @@ public final class MappedContainer {
     return payload;
   }
 
-  /** Whether the bytes read so far were still this container's. It reads four cached words. */
-  public boolean isUnchanged() {
+  /**
+   * Whether the bytes read so far were still this container's. Two seams catch all but a file that
+   * is shorter, written without truncation, and either tiny or nearly the same as this one. Those
+   * take the {@code thorough} check, which makes a single lookup out of cache a third slower.
+   */
+  public boolean isUnchanged(boolean thorough) {
     // Keeps these reads after the caller's own, and inside the caller's loop.
     VarHandle.acquireFence();
-    return (beforeFirstTable.difference()
-            | afterPlan.difference()
-            | beforeLastTable.difference()
-            | afterIndex.difference())
-        == 0;
+    return (beforeFirstTable.difference() | afterIndex.difference()) == 0
+        && (!thorough || (afterPlan.difference() | beforeLastTable.difference()) == 0);
   }
 
   private Seam seamBefore(int section) {
