@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
@@ -12,26 +13,29 @@ import org.tukaani.xz.XZInputStream;
 /** The compressed formats, by their first bytes. A file may be several of one kind, joined. */
 enum Compression {
   GZIP("1f8b08"),
-  ZSTD("28b52ffd"),
-  /** As pzstd writes it, with a frame of metadata first. */
-  PARALLEL_ZSTD("502a4d18"),
+  /** pzstd writes a frame of metadata first. */
+  ZSTD("28b52ffd", "502a4d18"),
   XZ("fd377a585a00"),
-  BZIP2("425a68??314159265359"),
-  EMPTY_BZIP2("425a68??177245385090"),
-  LZ4("04224d18");
+  BZIP2("425a683?314159265359", "425a683?177245385090"),
+  LZ4("04224d186?", "04224d187?"),
+  /** Blocks that refer to earlier ones, which only the slower library reads. */
+  LINKED_LZ4("04224d18");
 
-  private final String signature;
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing writes to it.
+  private final String[] signatures;
 
-  Compression(String signature) {
-    this.signature = signature;
+  Compression(String... signatures) {
+    this.signatures = signatures;
   }
 
   /** The file's content, whether it is compressed or not. */
   static InputStream undo(InputStream file) throws IOException {
     Lookahead in = new Lookahead(file);
     for (Compression kind : values()) {
-      if (in.startsWith(kind.signature)) {
-        return Libraries.open(kind, new BufferedInputStream(in, 1 << 16));
+      for (String signature : kind.signatures) {
+        if (in.startsWith(signature)) {
+          return Libraries.open(kind, new BufferedInputStream(in, 1 << 16));
+        }
       }
     }
     return in;
@@ -49,10 +53,11 @@ enum Compression {
                 .setInputStream(in)
                 .setDecompressConcatenated(true)
                 .get();
-        case ZSTD, PARALLEL_ZSTD -> zstd(in);
+        case ZSTD -> zstd(in);
         case XZ -> new XZInputStream(in);
-        case BZIP2, EMPTY_BZIP2 -> new BZip2CompressorInputStream(in, true);
-        case LZ4 -> new FramedLZ4CompressorInputStream(in, true);
+        case BZIP2 -> new BZip2CompressorInputStream(in, true);
+        case LZ4 -> new LZ4FrameInputStream(in);
+        case LINKED_LZ4 -> new FramedLZ4CompressorInputStream(in, true);
       };
     }
 

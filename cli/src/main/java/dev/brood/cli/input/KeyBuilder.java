@@ -89,10 +89,16 @@ final class KeyBuilder {
   }
 
   void requireUtf8(int from, int to, int line) throws BadLineException {
-    if (batch.isAscii || !format.mustBeText || Bytes.isAsciiText(batch.text, from, to)) {
+    int start = batch.isAscii || !format.mustBeText ? to : Bytes.afterAscii(batch.text, from, to);
+    if (start == to) {
       return;
     }
-    ByteBuffer bytes = ByteBuffer.wrap(batch.text, from, to - from);
+    // The decoder is slow over the ASCII that follows its first other character.
+    int end = to;
+    while (end - start > Long.BYTES && Bytes.isAsciiText(batch.text, end - Long.BYTES, end)) {
+      end -= Long.BYTES;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(batch.text, start, end - start);
     CoderResult result;
     do {
       result = utf8.decode(bytes, decoded.clear(), true);

@@ -16,7 +16,7 @@ final class Lookahead extends PushbackInputStream {
     super(in, LONGEST_SIGNATURE);
   }
 
-  /** Reads no further than the first byte that differs; {@code ??} stands for any byte. */
+  /** Reads no further than the first byte that differs; {@code ?} stands for any digit. */
   boolean startsWith(String hex) throws IOException {
     byte[] seen = new byte[hex.length() / 2];
     int count = 0;
@@ -24,11 +24,15 @@ final class Lookahead extends PushbackInputStream {
     for (int next; same && count < seen.length && (next = read()) >= 0; count++) {
       seen[count] = (byte) next;
       same =
-          hex.charAt(2 * count) == '?'
-              || next == HexFormat.fromHexDigits(hex, 2 * count, 2 * count + 2);
+          matches(hex.charAt(2 * count), next >> 4)
+              && matches(hex.charAt(2 * count + 1), next & 15);
     }
     unread(seen, 0, count);
     return same && count == seen.length;
+  }
+
+  private static boolean matches(char digit, int value) {
+    return digit == '?' || HexFormat.fromHexDigit(digit) == value;
   }
 
   /** Gives the bytes that were tested without waiting for more. */

@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream.BlockSize;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream.Parameters;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -58,6 +61,16 @@ class CompressionTest extends Reading {
     byte[][] members = new byte[4001][0];
     members[4000] = raw("ant\n");
     assertThat(keys(compress("gz", members), "")).containsExactly("ant");
+  }
+
+  @Test
+  void lz4BlocksMayBeLinked() throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    Parameters linked = new Parameters(BlockSize.K64, true, false, true);
+    try (OutputStream out = new FramedLZ4CompressorOutputStream(file, linked)) {
+      out.write(raw("ant\nbee\n"));
+    }
+    assertThat(keys(file.toByteArray(), "")).containsExactly("ant", "bee");
   }
 
   @Test
