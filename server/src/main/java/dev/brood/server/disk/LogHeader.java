@@ -8,16 +8,9 @@ import java.nio.file.Path;
 import java.util.zip.CRC32C;
 
 /**
- * The start of a log, and the framing that follows it. Numbers are big-endian.
- *
- * <pre>
- * header = type (12), generation (8), length of the previous log (8), salt (8), CRC-32C (4)
- * frame  = length (4), synced (8), CRC-32C of the records (4), check (4), records
- * </pre>
- *
- * A frame is one commit. {@code synced} is how much of the log was known to be on disk when the
- * frame was written. {@code check} is the CRC-32C of the salt, the frame's offset and the sixteen
- * bytes before it, so neither a key's name nor a stale block can pass for a frame.
+ * The start of a log, and the layout of the frames that follow it; docs/formats/server-data.md has
+ * both. A frame is one commit. Its head has a check over the log's salt and the frame's offset, so
+ * neither a key's name nor a stale block can pass for a frame.
  */
 record LogHeader(long generation, long previousLength, long salt) {
   static final int BYTES = FileType.BYTES + 28;
