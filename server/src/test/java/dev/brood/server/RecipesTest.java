@@ -1,5 +1,4 @@
 package dev.brood.server;
-import redis.clients.jedis.CommandArguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.bloom.RedisBloomProtocol.BloomFilterCommand;
 
@@ -21,7 +21,7 @@ class RecipesTest extends ServerFixture {
     try (RedisClient redis = client(server)) {
       // snippet-start: reserve
       CommandArguments reserve = new CommandArguments(BloomFilterCommand.RESERVE).key("seen");
-redis.executeCommand(reserve.addObjects("1e-6", 1_000_000, "WINDOW", 86_400));
+      redis.executeCommand(reserve.addObjects("1e-6", 1_000_000, "WINDOW", 86_400));
       // snippet-end: reserve
       receive(redis, "a", "b", "a");
     }

@@ -6,8 +6,8 @@ import dev.brood.server.store.Key;
 import dev.brood.server.store.Keyspace;
 import dev.brood.server.store.Pin;
 import dev.brood.server.store.Settings;
+import dev.brood.server.store.SteadyClock;
 import dev.brood.server.store.Value;
-import dev.brood.server.store.WindowClock;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -67,7 +67,7 @@ final class Snapshot {
         throw new IOException("it is damaged: it names no log");
       }
       if (version > 1) {
-        keyspace.clock().restore(in.readNBytes(WindowClock.READING_BYTES));
+        keyspace.clock().restore(in.readNBytes(SteadyClock.READING_BYTES));
       }
       for (int left = in.readInt(); left > 0; left--) {
         Key key = Key.decode(in.readNBytes(Math.max(0, Math.min(in.readInt(), Key.MAX_BYTES + 2))));

@@ -17,13 +17,11 @@ public record Blueprint(Settings settings, double rate, long capacity, long wind
    * @throws IllegalArgumentException if no filter holds that many items at that rate
    */
   public long sizeInBytes() {
-    return windowSeconds > 0
-        ? cuckoo().sizeInBytes() * 6 / 5 + capacity * 2 / 3 + 4096
-        : cuckoo().sizeInBytes();
+    return windowSeconds > 0 ? window().sizeInBytes() : cuckoo().sizeInBytes();
   }
 
   /** Takes time in proportion to the filter's size; any thread may call it. */
-  public NewFilter build(WindowClock clock) {
+  public NewFilter build(SteadyClock clock) {
     return NewFilter.of(
         windowSeconds > 0
             ? WindowValue.build(window(), settings, clock)

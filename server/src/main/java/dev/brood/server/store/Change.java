@@ -22,7 +22,7 @@ public enum Change {
   DELETE('D', false),
   /** Empties the key's database. */
   FLUSH('F', false),
-  /** Detail: a reading of the {@link WindowClock}, which holds for the records after it. */
+  /** Detail: a reading of the {@link SteadyClock}, which holds for the records after it. */
   CLOCK('T', true);
 
   private static final Change[] ALL = values();

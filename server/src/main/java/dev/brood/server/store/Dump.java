@@ -20,7 +20,7 @@ public final class Dump {
   }
 
   /** Reads the whole stream, checking all of it. */
-  public static Value read(InputStream stream, WindowClock clock) throws IOException {
+  public static Value read(InputStream stream, SteadyClock clock) throws IOException {
     InputStream in = new BufferedInputStream(stream, 64 << 10);
     Value value = Value.read(in, Settings.AUTOMATIC, clock);
     byte[] rest = in.readNBytes(64);

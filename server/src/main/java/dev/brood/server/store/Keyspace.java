@@ -25,7 +25,7 @@ public final class Keyspace {
 
   private final Index index = new Index();
   private final Watches watches = new Watches();
-  private final WindowClock clock = new WindowClock();
+  private final SteadyClock clock = new SteadyClock();
 
   /** The entries that need upkeep, in the order of their turns. */
   private final Set<Entry> upkeep = new LinkedHashSet<>();
@@ -50,7 +50,7 @@ public final class Keyspace {
     clock.set(wallMillis, monotonicMillis);
   }
 
-  public WindowClock clock() {
+  public SteadyClock clock() {
     return clock;
   }
 

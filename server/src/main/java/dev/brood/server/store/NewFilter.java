@@ -32,7 +32,7 @@ public final class NewFilter {
     return new NewFilter(value, image.finish());
   }
 
-  static NewFilter decode(byte[] image, WindowClock clock) throws IOException {
+  static NewFilter decode(byte[] image, SteadyClock clock) throws IOException {
     try (DataInputStream in = new DataInputStream(new ZeroRuns.Reader(image))) {
       return new NewFilter(Value.read(in, Settings.read(in), clock), image);
     } catch (EOFException e) {

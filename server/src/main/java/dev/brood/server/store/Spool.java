@@ -69,7 +69,7 @@ public final class Spool {
     return Channels.newInputStream(channel.position(offset)).readNBytes(length);
   }
 
-  public Value readValue(WindowClock clock) throws IOException {
+  public Value readValue(SteadyClock clock) throws IOException {
     return Dump.read(Channels.newInputStream(channel.position(0)), clock);
   }
 

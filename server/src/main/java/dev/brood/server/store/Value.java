@@ -40,7 +40,7 @@ public abstract sealed class Value permits CuckooValue, WindowValue {
   }
 
   /** Reads a filter file, and no further. */
-  public static Value read(InputStream stream, Settings settings, WindowClock clock)
+  public static Value read(InputStream stream, Settings settings, SteadyClock clock)
       throws IOException {
     byte[] start = stream.readNBytes(KIND_AT + 1);
     PushbackInputStream in = new PushbackInputStream(stream, KIND_AT + 1);

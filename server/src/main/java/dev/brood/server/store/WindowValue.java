@@ -32,8 +32,7 @@ final class WindowValue extends Value {
   private SlidingWindowFilter filter;
   private PausingClock clock;
 
-  // Measuring visits every table, so these are as of the last measurement.
-  private long bytes;
+  // Counting the items visits every table, so it is done only now and then.
   private long measuredItems;
   private long storedSince;
 
@@ -43,18 +42,17 @@ final class WindowValue extends Value {
     this.clock = clock;
     window = filter.windowDuration();
     expectedKeys = filter.stats().expectedKeys();
-    mostItems =
-        Math.max(expectedKeys + expectedKeys / 10, (long) (filter.falsePositiveRate() * 0x1p57));
+    mostItems = filter.maximumKeys() - filter.maximumKeys() / 10;
     measure();
   }
 
   static WindowValue build(
-      SlidingWindowFilter.Builder builder, Settings settings, WindowClock time) {
+      SlidingWindowFilter.Builder builder, Settings settings, SteadyClock time) {
     PausingClock clock = new PausingClock(time);
     return new WindowValue(builder.clock(clock).build(), clock, settings);
   }
 
-  static WindowValue readFrom(InputStream in, Settings settings, WindowClock time)
+  static WindowValue readFrom(InputStream in, Settings settings, SteadyClock time)
       throws IOException {
     PausingClock clock = new PausingClock(time);
     SlidingWindowFilter filter = SlidingWindowFilter.readFrom(in, clock);
@@ -86,7 +84,7 @@ final class WindowValue extends Value {
 
   @Override
   long filterBytes() {
-    return bytes;
+    return filter.sizeInBytes();
   }
 
   @Override
@@ -166,17 +164,16 @@ final class WindowValue extends Value {
 
   private void measure() {
     measuredItems = filter.size();
-    bytes = filter.sizeInBytes();
     storedSince = 0;
   }
 
   /** One filter's view of the time, which stands still while that filter is pinned. */
   private static final class PausingClock implements InstantSource {
-    final WindowClock time;
+    final SteadyClock time;
     private AtomicInteger pins = new AtomicInteger();
     private long pausedAt;
 
-    PausingClock(WindowClock time) {
+    PausingClock(SteadyClock time) {
       this.time = time;
       time.use();
     }

@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
  * <p>Only the wall clock can tell how long the server was down. Snapshots and the log therefore
  * hold readings of both clocks, and a restart adds what the wall clock has gained since the last.
  */
-public final class WindowClock {
+public final class SteadyClock {
   public static final int READING_BYTES = 2 * Long.BYTES;
 
   private static final long MAX_MILLIS = 1L << 59;
@@ -29,7 +29,7 @@ public final class WindowClock {
   private long loggedMillis;
   private long loggedWall;
 
-  WindowClock() {}
+  SteadyClock() {}
 
   long millis() {
     return millis;
