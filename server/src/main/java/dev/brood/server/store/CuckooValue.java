@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter that keeps each copy of an item until it is removed. */
 final class CuckooValue extends Value {
-  private final long expectedKeys;
-  private final long firstBytes;
+  private final @Nullable Reservation reservation;
   private CuckooFilter filter;
+
+  /** A filter's capacity, and the memory that it had for it. */
+  private record Reservation(long items, long bytes) {}
 
   CuckooValue(CuckooFilter filter, Settings settings) {
     super(settings);
     this.filter = filter;
-    expectedKeys = filter.stats().expectedKeys();
-    firstBytes = filter.sizeInBytes();
+    long capacity = filter.stats().expectedKeys();
+    reservation = capacity == 0 ? null : new Reservation(capacity, filter.sizeInBytes());
   }
 
   @Override
@@ -92,11 +94,14 @@ final class CuckooValue extends Value {
 
   /** Whether it is below its capacity, and has neither been compacted nor grown with repeats. */
   private boolean hasMemorySetAside() {
+    if (reservation == null) {
+      return false;
+    }
     // No filter holds its capacity in fewer than log2(1 / rate) bits an item.
-    double least = expectedKeys * Math.log(filter.falsePositiveRate()) / -Math.log(256);
+    double least = reservation.items * Math.log(filter.falsePositiveRate()) / -Math.log(256);
     // Distinct items add only a little memory, when a few collide or a table has bad luck.
-    long most = firstBytes + firstBytes / 10 + 2048;
+    long most = reservation.bytes + reservation.bytes / 10 + 2048;
     long bytes = filter.sizeInBytes();
-    return size() < expectedKeys && bytes >= least && bytes <= most;
+    return size() < reservation.items && bytes >= least && bytes <= most;
   }
 }

@@ -5,15 +5,16 @@ public final class Entry {
   public static final long NO_DEADLINE = Long.MAX_VALUE;
 
   /** This object, its value, its key, and its nodes in the indexes. */
-  private static final int OVERHEAD = 240;
+  private static final int OVERHEAD = 192;
+
+  static final long REMOVED = 0;
 
   final Value value;
   Key key;
   long deadline = NO_DEADLINE;
-  long removals;
-  boolean present;
+  int removals;
 
-  /** Its place in a scan. */
+  /** Its place in a scan, or {@link #REMOVED}. */
   long order;
 
   long lastCommit;
@@ -46,9 +47,13 @@ public final class Entry {
     return deadline;
   }
 
-  /** The items removed since it was last compacted. */
+  /** The items removed since it was last compacted, counted up to 2^31 - 1. */
   public long removals() {
     return removals;
+  }
+
+  boolean isPresent() {
+    return order != REMOVED;
   }
 
   public long order() {

@@ -6,15 +6,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The entries by key, by order of arrival and by deadline, and the memory that they take. */
 final class Index {
   private final Map<Key, Entry> byKey = new HashMap<>();
-  private final List<NavigableMap<Long, Entry>> byOrder = new ArrayList<>();
+  private final List<Arrivals> byOrder = new ArrayList<>();
   private final TreeSet<Entry> byDeadline =
       new TreeSet<>(Comparator.comparingLong(Entry::deadline).thenComparingLong(Entry::order));
   private final int[] expiring = new int[Key.DATABASES];
@@ -23,7 +21,7 @@ final class Index {
 
   Index() {
     for (int database = 0; database < Key.DATABASES; database++) {
-      byOrder.add(new TreeMap<>());
+      byOrder.add(new Arrivals());
     }
   }
 
@@ -34,18 +32,17 @@ final class Index {
   /** Adds an entry under a vacant key. */
   void put(Entry entry) {
     entry.order = ++arrivals;
-    entry.present = true;
     byKey.put(entry.key, entry);
-    database(entry.key.database()).put(entry.order, entry);
+    database(entry.key.database()).add(entry);
     setDeadline(entry, entry.deadline);
     recharge(entry);
   }
 
   void remove(Entry entry) {
-    entry.present = false;
     byKey.remove(entry.key);
-    database(entry.key.database()).remove(entry.order);
+    database(entry.key.database()).remove(entry);
     unschedule(entry);
+    entry.order = Entry.REMOVED;
     recharge(entry);
   }
 
@@ -59,7 +56,7 @@ final class Index {
   }
 
   void recharge(Entry entry) {
-    long current = entry.present ? entry.sizeInBytes() : 0;
+    long current = entry.isPresent() ? entry.sizeInBytes() : 0;
     bytes += current - entry.chargedBytes;
     entry.chargedBytes = current;
   }
@@ -68,7 +65,7 @@ final class Index {
     return byDeadline.isEmpty() ? null : byDeadline.first();
   }
 
-  NavigableMap<Long, Entry> database(int number) {
+  Arrivals database(int number) {
     return byOrder.get(number);
   }
 

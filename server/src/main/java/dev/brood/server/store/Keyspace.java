@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,13 +81,13 @@ public final class Keyspace {
   /** Whether an entry that was found earlier is still there. */
   public boolean isLive(Entry entry) {
     observe(entry.lastCommit);
-    return entry.present && entry.deadline > now;
+    return entry.isPresent() && entry.deadline > now;
   }
 
   /** A database's entries from a place in the order of arrival; some may have just expired. */
-  public Collection<Entry> scan(int database, long from) {
+  public Stream<Entry> scan(int database, long from) {
     observe(lastCommitOfNames);
-    return index.database(database).tailMap(from, true).values();
+    return index.database(database).from(from);
   }
 
   public int size(int database) {
@@ -134,7 +135,7 @@ public final class Keyspace {
   public void restore(Key key, Value value, long deadline, long removals) {
     Entry entry = new Entry(key, value);
     entry.deadline = deadline;
-    entry.removals = removals;
+    entry.removals = (int) Math.min(removals, Integer.MAX_VALUE);
     put(entry);
   }
 
@@ -182,7 +183,7 @@ public final class Keyspace {
     reserve(entry.key, RECORD_BYTES);
     boolean found = entry.value.remove(hash);
     if (found) {
-      entry.removals++;
+      entry.removals += entry.removals < Integer.MAX_VALUE ? 1 : 0;
       changed(entry, journal.record(Change.REMOVE, entry.key, hash));
     }
     return found;
@@ -223,7 +224,7 @@ public final class Keyspace {
   }
 
   public void flush(int database) {
-    List<Entry> entries = List.copyOf(scan(database, 0));
+    List<Entry> entries = scan(database, 0).toList();
     if (!entries.isEmpty()) {
       journal.reserveForDeletion(0);
       long commit = journal.record(Change.FLUSH, new Key(database, new byte[0]), 0);
@@ -316,7 +317,7 @@ public final class Keyspace {
   }
 
   private void noteUpkeep(Entry entry) {
-    if (entry.present && entry.value.needsUpkeep()) {
+    if (entry.isPresent() && entry.value.needsUpkeep()) {
       upkeep.add(entry);
     }
   }

@@ -12,6 +12,7 @@ import dev.brood.server.session.Subcommands;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** Redis's commands on keys, for a keyspace that holds only filters. */
@@ -174,7 +175,9 @@ public final class KeyCommands {
   private static long collect(
       Session session, long cursor, long count, Glob glob, String type, List<byte[]> names) {
     long left = count;
-    for (Entry entry : session.keyspace.scan(session.database, cursor)) {
+    for (Iterator<Entry> all = session.keyspace.scan(session.database, cursor).iterator();
+        all.hasNext(); ) {
+      Entry entry = all.next();
       if (left-- == 0) {
         return entry.order();
       }
