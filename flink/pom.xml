@@ -14,8 +14,8 @@
 
   <properties>
     <flink.version>2.3.0</flink.version>
-    <!-- Flink ships an operator to its task, and only then calls this. -->
-    <errorprone.options>-XepOpt:NullAway:KnownInitializers=dev.brood.flink.DedupOperator.initializeState</errorprone.options>
+    <!-- Flink calls these before it gives an operator any event. -->
+    <errorprone.options>-XepOpt:NullAway:KnownInitializers=dev.brood.flink.StreamingDedupOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open</errorprone.options>
   </properties>
 
   <dependencies>

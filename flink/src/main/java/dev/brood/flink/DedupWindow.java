@@ -5,11 +5,11 @@ import java.io.Serializable;
 import java.time.Duration;
 
 /**
- * How long an id is remembered, counted from the event that was passed on. Repeats do not prolong
- * it.
+ * How close to an event that was passed on another with its id must be to count as a repeat.
+ * Repeats do not prolong the window.
  *
  * @param length at least a millisecond
- * @param eventTime whether watermarks move the window, rather than the task manager's clock
+ * @param eventTime whether the events' timestamps count, rather than the task manager's clock
  */
 public record DedupWindow(Duration length, boolean eventTime) implements Serializable {
   /**
@@ -22,15 +22,17 @@ public record DedupWindow(Duration length, boolean eventTime) implements Seriali
   }
 
   /**
-   * Remembers an id until the watermark passes its event's timestamp by this much. A late event is
-   * remembered for this long from the watermark at which it arrived.
+   * Holds back an event whose timestamp is less than this far from that of one passed on. The
+   * latter is remembered until the watermark is this far past its timestamp or, if it was late,
+   * past the watermark at which it arrived.
    */
   public static DedupWindow ofEventTime(Duration length) {
     return new DedupWindow(length, true);
   }
 
   /**
-   * Remembers an id for this long from when it was processed. Time while the job is down counts.
+   * Remembers an id for this long from when it was processed. Time while the job is down counts. In
+   * BATCH execution no time passes, so each id is passed on once.
    */
   public static DedupWindow ofProcessingTime(Duration length) {
     return new DedupWindow(length, false);

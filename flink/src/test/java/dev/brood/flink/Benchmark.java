@@ -3,10 +3,12 @@ package dev.brood.flink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
@@ -44,57 +46,106 @@ public final class Benchmark {
       |---|--:|--:|--:|--:|--:|--:|
       """;
 
-  private Benchmark() {}
+  private static final String BATCH_METHOD =
+      """
 
-  private record Contender(String name, UnaryOperator<DataStream<Event>> operator) {}
+      The last job is a backfill at its worst: no watermark ever comes, so every id is far ahead of it.
+
+      ## BATCH execution
+
+      The same events go through a batch job at parallelism 2, timed from its submission to its end.
+      Brood's two modes are the same there.
+
+      | Job | Events a second | Against the first | Distinct events dropped |
+      |---|--:|--:|--:|
+      """;
+
+  private static final Contender USUAL =
+      new Contender(
+          "`ValueState` with a time to live",
+          in -> in.keyBy(Event::id).process(new SeenFlag()),
+          true);
+  private static final Contender EXACT =
+      new Contender("Brood, exact", in -> Deduplicate.exact(in, Event::id, WINDOW), true);
+  private static final Contender APPROXIMATE =
+      new Contender(
+          "Brood, approximate at 1e-6",
+          in -> Deduplicate.approximate(in, Event::id, WINDOW, 1e-6),
+          true);
+  private static final Contender BACKFILL =
+      new Contender("The same without watermarks", APPROXIMATE.operator(), false);
+
+  private final Cluster cluster;
+  private final long events;
+  private final long ids;
+  private final StringBuilder page = new StringBuilder();
+
+  private Benchmark(Cluster cluster, long events) {
+    this.cluster = cluster;
+    this.events = events;
+    ids = events - events / 10;
+  }
+
+  private record Contender(
+      String name, UnaryOperator<DataStream<Event>> operator, boolean watermarks) {}
 
   private record Result(double eventsPerSecond, long checkpointBytes, long emitted) {}
 
   public static void main(String[] args) throws Exception {
-    long events = Long.parseLong(args[0]);
-    long ids = events - events / 10;
-    StringBuilder page = new StringBuilder();
-    print(
-        page,
-        METHOD,
-        EnvironmentInformation.getVersion(),
-        System.getProperty("java.version"),
-        Runtime.getRuntime().availableProcessors(),
-        args[2],
-        events);
-    UnaryOperator<DataStream<Event>> usual = in -> in.keyBy(Event::id).process(new SeenFlag());
-    Contender[] contenders = {
-      new Contender("`ValueState` with a time to live", usual),
-      new Contender("Brood, exact", in -> Deduplicate.exact(in, Event::id, WINDOW)),
-      new Contender(
-          "Brood, approximate at 1e-6", in -> Deduplicate.approximate(in, Event::id, WINDOW, 1e-6))
-    };
     Configuration memory =
         new Configuration()
             .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
     try (Cluster cluster = new Cluster(2, memory)) {
-      Result first = null;
-      for (Contender contender : contenders) {
-        run(cluster, contender, WARM_UP_EVENTS);
-        Result result = run(cluster, contender, events);
-        first = first == null ? result : first;
-        print(
-            page,
-            "| %s | %,.0f | %.2f | %.1f | %.3f | %.1f | %d |%n",
-            contender.name(),
-            result.eventsPerSecond(),
-            result.eventsPerSecond() / first.eventsPerSecond(),
-            result.checkpointBytes() / 1e6,
-            (double) result.checkpointBytes() / first.checkpointBytes(),
-            (double) result.checkpointBytes() / ids,
-            ids - result.emitted());
-      }
+      Benchmark benchmark = new Benchmark(cluster, Long.parseLong(args[0]));
+      benchmark.compareStreaming(args[2]);
+      benchmark.compareBatch();
+      Files.writeString(Path.of(args[1]), benchmark.page);
     }
-    Files.writeString(Path.of(args[1]), page);
   }
 
-  private static Result run(Cluster cluster, Contender contender, long events) throws Exception {
-    Topic topic = new Topic(Benchmark::eventAt);
+  private void compareStreaming(String cpu) throws Exception {
+    print(
+        METHOD,
+        EnvironmentInformation.getVersion(),
+        System.getProperty("java.version"),
+        Runtime.getRuntime().availableProcessors(),
+        cpu,
+        events);
+    Result first = null;
+    for (Contender contender : List.of(USUAL, EXACT, APPROXIMATE, BACKFILL)) {
+      runStreaming(contender, WARM_UP_EVENTS);
+      Result result = runStreaming(contender, events);
+      first = first == null ? result : first;
+      print(
+          "| %s | %,.0f | %.2f | %.1f | %.3f | %.1f | %d |%n",
+          contender.name(),
+          result.eventsPerSecond(),
+          result.eventsPerSecond() / first.eventsPerSecond(),
+          result.checkpointBytes() / 1e6,
+          (double) result.checkpointBytes() / first.checkpointBytes(),
+          (double) result.checkpointBytes() / ids,
+          ids - result.emitted());
+    }
+  }
+
+  private void compareBatch() throws Exception {
+    print(BATCH_METHOD);
+    Result first = null;
+    for (Contender contender : List.of(USUAL, EXACT)) {
+      runBatch(contender, WARM_UP_EVENTS);
+      Result result = runBatch(contender, events);
+      first = first == null ? result : first;
+      print(
+          "| %s | %,.0f | %.2f | %d |%n",
+          contender.name(),
+          result.eventsPerSecond(),
+          result.eventsPerSecond() / first.eventsPerSecond(),
+          ids - result.emitted());
+    }
+  }
+
+  private Result runStreaming(Contender contender, long count) throws Exception {
+    Topic topic = new Topic(offset -> eventAt(offset, contender.watermarks()));
     Configuration options =
         cluster
             .jobOptions("rocksdb", 2)
@@ -104,25 +155,46 @@ public final class Benchmark {
             options, env -> topic.counted(contender.operator().apply(topic.read(env, "topic"))));
     job.awaitRunning();
     long start = System.nanoTime();
-    topic.release(events);
-    job.await(() -> topic.sent() == events);
+    topic.release(count);
+    job.await(() -> topic.sent() == count);
     // The barrier follows the last event, so all are handled once the checkpoint is complete.
     long bytes = job.checkpoint();
     double seconds = (System.nanoTime() - start) / 1e9;
     cluster.cancelJobs();
-    return new Result(events / seconds, bytes, topic.handled());
+    return new Result(count / seconds, bytes, topic.handled());
+  }
+
+  private Result runBatch(Contender contender, long count) throws Exception {
+    Topic counter = Topic.of();
+    WatermarkStrategy<Event> timestamps =
+        WatermarkStrategy.<Event>noWatermarks()
+            .withTimestampAssigner((event, unset) -> event.timestamp());
+    long start = System.nanoTime();
+    cluster
+        .submit(
+            cluster.batchOptions(2),
+            env -> {
+              env.setParallelism(2);
+              DataStream<Event> all =
+                  env.fromSequence(0, count - 1)
+                      .map(offset -> eventAt(offset, false))
+                      .assignTimestampsAndWatermarks(timestamps);
+              counter.counted(contender.operator().apply(all));
+            })
+        .awaitEnd();
+    return new Result(count * 1e9 / (System.nanoTime() - start), 0, counter.handled());
   }
 
   /** A million events to a second of event time. */
-  private static Event eventAt(long offset) {
+  private static Event eventAt(long offset, boolean watermark) {
     long distinct = offset - offset / 10;
     long number = offset % 10 == 9 ? new SplittableRandom(~offset).nextLong(distinct) : distinct;
     SplittableRandom bits = new SplittableRandom(number);
     String id = new UUID(bits.nextLong(), bits.nextLong()).toString();
-    return new Event(offset, id, offset / 1_000, offset / 1_000 - 1);
+    return new Event(offset, id, offset / 1_000, watermark ? offset / 1_000 - 1 : Long.MIN_VALUE);
   }
 
-  private static void print(StringBuilder page, String format, Object... values) {
+  private void print(String format, Object... values) {
     String text = String.format(Locale.ROOT, format, values);
     System.out.print(text);
     page.append(text);

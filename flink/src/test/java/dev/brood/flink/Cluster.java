@@ -5,9 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -31,6 +34,8 @@ final class Cluster implements AutoCloseable {
     Configuration all =
         new Configuration(options)
             .set(CoreOptions.TMP_DIRS, folder.toString())
+            // A busy machine must not look like a lost task manager.
+            .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofMinutes(5))
             .set(JobManagerOptions.BIND_HOST, LOOPBACK)
             .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
             .set(TaskManagerOptions.HOST, LOOPBACK)
@@ -60,6 +65,14 @@ final class Cluster implements AutoCloseable {
         .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, newFolder().toUri().toString())
         .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
         .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofDays(10_000))
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+  }
+
+  /** Options for a job in BATCH execution, whose scheduler chooses up to this parallelism. */
+  Configuration batchOptions(int parallelism) {
+    return new Configuration()
+        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
+        .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
         .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
   }
 

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,24 +21,25 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DeduplicateTest extends OnCluster {
   @ParameterizedTest
   @EnumSource
-  void idsExpireByWatermarkAndLateEventsAreKept(Mode mode) throws Exception {
+  void timestampsDecideAndLateEventsAreKept(Mode mode) throws Exception {
     Topic topic =
         Topic.of(
             "a 0 -1",
-            "stray " + Long.MAX_VALUE + " 1000",
-            "a 1001 1200", // a repeat: the watermark is just a window past the first
-            "a 1201 5000", // that repeat did not prolong it
+            "stray " + Long.MAX_VALUE + " -1",
+            "a 999 -1", // a repeat
+            "a 1200 5000", // new, though the watermark has not moved and the repeat came between
             "late 7 6000",
-            "late 7 6000", // remembered from the watermark, not from its timestamp
-            "stray 6001 6000");
+            "late 7 6000", // a repeat: remembered from the watermark at which it came
+            "late 6001 6000", // new: its own timestamp is far from the first's
+            "late 7 6000");
     Job job = start(mode, SECOND, topic);
-    job.feed(topic, 7);
-    assertThat(Metrics.sum(job, "emitted")).isEqualTo(4);
+    job.feed(topic, 8);
+    assertThat(Metrics.sum(job, "emitted")).isEqualTo(5);
     assertThat(Metrics.sum(job, "repeats")).isEqualTo(3);
-    assertThat(Metrics.sum(job, "lateEvents")).isEqualTo(2);
-    finish(job, topic, 7);
-    assertThat(output.emitted()).containsExactly(0L, 1L, 3L, 4L);
-    assertThat(output.repeats()).containsExactly(2L, 5L, 6L);
+    assertThat(Metrics.sum(job, "lateEvents")).isEqualTo(3);
+    finish(job, topic, 8);
+    assertThat(output.emitted()).containsExactly(0L, 1L, 3L, 4L, 6L);
+    assertThat(output.repeats()).containsExactly(2L, 5L, 7L);
   }
 
   @ParameterizedTest
@@ -50,20 +51,27 @@ class DeduplicateTest extends OnCluster {
   }
 
   @Test
+  void exactModesWindowEndsToTheMillisecondOnEitherSide() throws Exception {
+    Topic topic = Topic.of("a 5000 0", "a 5999 0", "a 4001 0", "a 6000 0", "a 4000 0");
+    finish(start(Mode.EXACT, SECOND, topic), topic, 5);
+    assertThat(output.emitted()).containsExactly(0L, 3L, 4L);
+  }
+
+  @Test
   void exactModeForgetsToTheMillisecond() throws Exception {
     Topic topic = Topic.of("a 0 1000", "a 0 1001", "a 0 2001", "a 0 2002", "a 0 2002");
     finish(start(Mode.EXACT, SECOND, topic), topic, 5);
     assertThat(output.emitted()).containsExactly(0L, 2L, 4L);
   }
 
-  /** Each id comes twice, a whole window apart, which outlasts any entry that it matched. */
+  /** Each id comes twice, nearly a window apart, which outlasts any entry that it matched. */
   @Test
   void exactModeSeldomReadsStateAndLosesNothingToAFalsePositive() throws Exception {
     int ids = 300_000;
     Topic topic =
         new Topic(
             offset -> {
-              long time = offset / ids * 1_000 + offset % ids / 3_000 * 10;
+              long time = offset / ids * 999 + offset % ids / 3_000 * 10;
               return new Event(offset, "id-" + offset % ids, time, time);
             });
     Configuration options =
@@ -106,7 +114,7 @@ class DeduplicateTest extends OnCluster {
   @CsvSource({"EXACT, rocksdb", "EXACT, hashmap", "APPROXIMATE, hashmap"})
   void idleInputHoldsNothingBackAndExpiredIdsAreFreed(Mode mode, String backend) throws Exception {
     int ids = 20_000;
-    Topic busy = new Topic(at -> new Event(at, "id-" + at, 0, at < ids ? -1 : 5_000));
+    Topic busy = new Topic(at -> new Event(at, "id-" + at, at % 2 * -500, at < ids ? -1 : 5_000));
     Topic quiet = Topic.of("woken 0 0");
     quiet.allowIdleness();
     Job job =
@@ -142,25 +150,30 @@ class DeduplicateTest extends OnCluster {
     assertThat(output.emitted()).containsExactly(0L, 1L);
   }
 
+  /** The shuffle gives a row the names or the positions that it lacked. */
   @ParameterizedTest
   @EnumSource
-  void worksInBatchExecution(Mode mode) throws Exception {
-    Configuration options =
-        cluster
-            .jobOptions("hashmap", 2)
-            .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH);
-    options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
-    DedupWindow day = DedupWindow.ofProcessingTime(Duration.ofDays(1));
-    cluster
-        .submit(
-            options,
+  void rowsAreIdsWhetherBuiltByPositionOrByName(Mode mode) throws Exception {
+    Topic topic = new Topic(offset -> new Event(offset, "", 0, 0));
+    TypeInformation<Row> type = Types.ROW_NAMED(new String[] {"y", "x"}, Types.LONG, Types.LONG);
+    Job job =
+        cluster.submit(
+            cluster.jobOptions("hashmap", 3),
             env -> {
-              DataStream<Event> events =
-                  env.fromSequence(0, 2_999).map(n -> new Event(n % 1_000, "" + n % 1_000, 0, 0));
-              output.write(mode.apply(events, day), Topic.of());
-            })
-        .awaitEnd();
-    assertThat(output.emitted()).hasSize(1_000).doesNotHaveDuplicates();
+              DataStream<Row> rows = topic.read(env, "topic").map(DeduplicateTest::rowOf, type);
+              topic.counted(mode.apply(rows, row -> row, SECOND));
+            });
+    finish(job, topic, 200);
+    assertThat(topic.handled()).isEqualTo(100);
+  }
+
+  private static Row rowOf(Event event) {
+    long x = event.offset() % 10;
+    long y = event.offset() / 10 % 10;
+    Row named = Row.withNames();
+    named.setField("x", x);
+    named.setField("y", y);
+    return event.offset() < 100 ? Row.of(y, x) : named;
   }
 
   @Test

@@ -1,13 +1,7 @@
 package dev.brood.flink;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
@@ -26,26 +20,6 @@ public final class Demo {
   private final long window;
   private final Topic topic = new Topic(this::eventAt);
 
-  /**
-   * What the output held.
-   *
-   * @param repeats lines that the model does not emit, or that were written twice
-   * @param lost events that the model emits and the output lacks
-   */
-  record Verdict(long events, long emitted, long repeats, long lost) {
-    @Override
-    public String toString() {
-      return events
-          + " events, "
-          + emitted
-          + " emitted, "
-          + repeats
-          + " repeats, "
-          + lost
-          + " lost";
-    }
-  }
-
   /** Events are a millisecond apart, and the stream is five windows long. */
   Demo(Mode mode, String backend, int events) {
     this.mode = mode;
@@ -61,12 +35,12 @@ public final class Demo {
       System.exit(2);
     }
     Mode mode = Mode.valueOf(choice.toUpperCase(Locale.ROOT));
-    Verdict verdict = new Demo(mode, "rocksdb", 500_000).run(System.out::println);
+    Model.Verdict verdict = new Demo(mode, "rocksdb", 500_000).run(System.out::println);
     System.out.println(verdict);
     System.exit(verdict.repeats() + verdict.lost() == 0 ? 0 : 1);
   }
 
-  Verdict run(Consumer<String> log) throws Exception {
+  Model.Verdict run(Consumer<String> log) throws Exception {
     try (Cluster cluster = new Cluster(2, new Configuration())) {
       Output output = new Output(cluster.newFolder());
       log.accept("Starting at parallelism 2 on two task managers: " + mode + ", " + backend);
@@ -92,7 +66,7 @@ public final class Demo {
       job.awaitEnd();
 
       log.accept("Held back as repeats: " + output.repeats().size());
-      return judge(output);
+      return new Model(mode, window).judge(topic, events, output);
     }
   }
 
@@ -114,45 +88,12 @@ public final class Demo {
         options, env -> output.write(mode.apply(topic.read(env, "topic"), length), topic));
   }
 
-  /**
-   * A fifth of the events resend an earlier id: well within the window, or well after it, since
-   * approximate mode may answer either way just after. Some events are late and some far ahead.
-   */
+  /** A fifth of the events resend an id, up to two windows later. Some are late, some far ahead. */
   private Event eventAt(long offset) {
     SplittableRandom random = new SplittableRandom(offset);
-    long first = offset;
-    if (offset % 5 == 4) {
-      // Each first sending is picked for at most one late resend, so its age is then known.
-      first = offset % 25 == 4 ? offset - 2 * window - 1 : offset - random.nextLong(window * 4 / 5);
-      first -= first % 5 == 4 ? 1 : 0;
-    }
-    long skew = offset % 500 == 0 ? -2 * window : offset % 500 == 1 ? 2 * window : 0;
+    long first = offset % 5 == 4 ? offset - random.nextLong(2 * window) : offset;
+    long skew = random.nextInt(50) == 0 ? random.nextLong(-3 * window, 3 * window) : 0;
     long watermark = offset - offset % 100 - 200;
-    return new Event(offset, "id-" + (first < 0 ? offset : first), offset + skew, watermark);
-  }
-
-  private Verdict judge(Output output) throws Exception {
-    List<Long> emitted = output.emitted();
-    Set<Long> missing = new HashSet<>(model());
-    long repeats = emitted.stream().filter(offset -> !missing.remove(offset)).count();
-    return new Verdict(
-        emitted.size() + output.repeats().size(), emitted.size(), repeats, missing.size());
-  }
-
-  /** The offsets that a map of every id's stamp lets through. */
-  private List<Long> model() {
-    Map<String, Long> stamps = new HashMap<>();
-    List<Long> emitted = new ArrayList<>();
-    long watermark = Long.MIN_VALUE;
-    for (long offset = 0; offset < events; offset++) {
-      Event event = topic.at(offset);
-      Long stamp = stamps.get(event.id());
-      if (stamp == null || watermark > stamp + window) {
-        stamps.put(event.id(), Math.max(event.timestamp(), watermark));
-        emitted.add(offset);
-      }
-      watermark = event.watermark();
-    }
-    return emitted;
+    return new Event(offset, "id-" + first, offset + skew, watermark);
   }
 }

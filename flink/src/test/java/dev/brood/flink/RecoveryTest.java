@@ -7,7 +7,6 @@ import java.util.stream.LongStream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +18,7 @@ class RecoveryTest {
   @CsvSource({"EXACT, rocksdb", "EXACT, hashmap", "APPROXIMATE, rocksdb", "APPROXIMATE, hashmap"})
   void outputEqualsTheModelThroughALostTaskManagerAndRescaling(Mode mode, String backend)
       throws Exception {
-    Demo.Verdict verdict = new Demo(mode, backend, 40_000).run(line -> {});
+    Model.Verdict verdict = new Demo(mode, backend, 40_000).run(line -> {});
     assertThat(verdict).asString().matches("40000 events, 3\\d{4} emitted, 0 repeats, 0 lost");
   }
 
@@ -35,7 +34,7 @@ class RecoveryTest {
               .jobOptions("rocksdb", 2)
               .set(CheckpointingOptions.ENABLE_UNALIGNED, true)
               .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
-      options.setString(RocksDBOptions.TIMER_SERVICE_FACTORY.key(), "HEAP");
+      options.setString("state.backend.rocksdb.timer-service.factory", "HEAP");
       DedupWindow window = DedupWindow.ofProcessingTime(Duration.ofDays(1));
       Job job =
           cluster.submit(

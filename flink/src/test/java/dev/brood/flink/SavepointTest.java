@@ -3,17 +3,21 @@ package dev.brood.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,8 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class SavepointTest extends OnCluster {
   /**
-   * The saved savepoints are canonical ones of a job with no sink, 8 key groups and parallelism 2,
-   * on the heap back end, after the first 200 of these events. The watermark was then 995.
+   * The version 1 savepoints are canonical ones of a job with no sink, 8 key groups and parallelism
+   * 2, on the heap back end, after the first 200 of these events. The watermark was then 995.
    */
   static Event savedEvent(long offset) {
     long watermark = offset < 200 ? 5 * offset : offset < 399 ? 0 : 1_495;
@@ -30,18 +34,50 @@ class SavepointTest extends OnCluster {
   }
 
   @ParameterizedTest
-  @CsvSource({"EXACT, rocksdb, 99", "EXACT, hashmap, 99", "APPROXIMATE, rocksdb, 80"})
-  void savedSavepointRestoresWithItsAges(Mode mode, String backend, int expired) throws Exception {
-    Topic topic = new Topic(SavepointTest::savedEvent);
-    finish(start(mode, SECOND, topic, fromSaved(mode, backend)), topic, 600);
+  @CsvSource({
+    "v1-exact, EXACT, rocksdb, 99",
+    "v1-exact, EXACT, hashmap, 99",
+    "v1-approximate, APPROXIMATE, rocksdb, 80",
+    "v1-exact-flink-1.20, EXACT, rocksdb, 99",
+    "v1-approximate-flink-1.20, APPROXIMATE, hashmap, 80"
+  })
+  void version1RestoresWithItsAges(String name, Mode mode, String backend, int expired)
+      throws Exception {
+    // The others were written by Flink 2.3, and no Flink reads a later one's savepoints.
+    assumeTrue(
+        name.endsWith("1.20")
+            || !EnvironmentInformation.getVersion().matches("(1|2\\.[0-2])\\..*"));
+    Topic topic = new Topic(SavepointTest::savedEvent).from(200);
+    finish(start(mode, SECOND, topic, fromSaved(name, backend)), topic, 600);
     assertThat(output.emitted()).isEqualTo(LongStream.range(400, 400 + expired).boxed().toList());
     assertThat(output.repeats()).hasSize(400 - expired);
+  }
+
+  /** These savepoints were taken in the same way on Flink 1.20, after the first five events. */
+  @ParameterizedTest
+  @EnumSource
+  void version2RestoresWithItsLateAndEarlyEvents(Mode mode) throws Exception {
+    List<String> saved =
+        List.of(
+            "now 5000 5000",
+            "late 7 5000",
+            "late 2007 5000",
+            "early 9000 5000",
+            "early 12000 5000");
+    List<String> fresh = List.of("now 6200 5000", "late 3500 5000", "early 10500 5000");
+    Topic topic =
+        Topic.of(Stream.of(saved, saved, fresh).flatMap(List::stream).toArray(String[]::new));
+    String name = "v2-" + mode.name().toLowerCase(Locale.ROOT);
+    finish(start(mode, SECOND, topic, fromSaved(name, "rocksdb")), topic, 13);
+    assertThat(output.repeats()).containsExactly(5L, 6L, 7L, 8L, 9L);
+    assertThat(output.emitted()).containsExactly(10L, 11L, 12L);
   }
 
   @Test
   void restoreUnderOtherSettingsIsRefused() throws Exception {
     DedupWindow longer = DedupWindow.ofEventTime(Duration.ofSeconds(2));
-    Job job = start(Mode.APPROXIMATE, longer, Topic.of(), fromSaved(Mode.EXACT, "hashmap"));
+    Job job =
+        start(Mode.APPROXIMATE, longer, Topic.of(), fromSaved("v1-exact-flink-1.20", "hashmap"));
     assertThatThrownBy(job::awaitEnd)
         .hasStackTraceContaining(
             "the state is exact over PT1S of event time, but the job asks for approximate at"
@@ -61,18 +97,18 @@ class SavepointTest extends OnCluster {
 
   @Test
   void stateOfAnotherVersionOrOperatorIsRefused() throws IOException {
-    Settings settings = Settings.exact(SECOND);
-    ShardSerializer serializer = new ShardSerializer(settings);
+    DedupSettings settings = DedupSettings.exact(SECOND);
+    KeyGroupCodec codec = new KeyGroupCodec(settings);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    serializer.write(new Shard(settings.newFilter(), 0), out);
+    codec.write(KeyGroupState.empty(settings), out);
     byte[] bytes = out.toByteArray();
-    bytes[7] = 2;
+    bytes[7] = 3;
     assertThatIOException()
-        .isThrownBy(() -> serializer.read(new ByteArrayInputStream(bytes)))
-        .withMessageContaining("version 2");
+        .isThrownBy(() -> codec.read(new ByteArrayInputStream(bytes)))
+        .withMessageContaining("version 3");
     bytes[0] = 0;
     assertThatIOException()
-        .isThrownBy(() -> serializer.read(new ByteArrayInputStream(bytes)))
+        .isThrownBy(() -> codec.read(new ByteArrayInputStream(bytes)))
         .withMessageContaining("not written by");
   }
 
@@ -80,9 +116,8 @@ class SavepointTest extends OnCluster {
     return cluster.jobOptions(backend, 3).set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
   }
 
-  private Configuration fromSaved(Mode mode, String backend) throws IOException {
-    String name = "savepoint-v1-" + mode.name().toLowerCase(Locale.ROOT);
-    return from(SavepointTest.class.getResource(name).toString(), backend)
+  private Configuration fromSaved(String name, String backend) throws IOException {
+    return from(SavepointTest.class.getResource("savepoint-" + name).toString(), backend)
         .set(PipelineOptions.MAX_PARALLELISM, 8);
   }
 }

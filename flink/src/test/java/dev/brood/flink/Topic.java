@@ -8,22 +8,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongFunction;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
-import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
  * A replayable log in this JVM, which a job reads only as far as it has been released. That lets a
  * run put a checkpoint or a failure at an exact offset.
  */
-@SuppressWarnings("deprecation") // The newer Source API needs five classes to do the same.
 final class Topic {
   private static final Map<UUID, Topic> BY_NAME = new ConcurrentHashMap<>();
 
@@ -53,6 +48,12 @@ final class Topic {
 
   Event at(long offset) {
     return events.apply(offset);
+  }
+
+  /** Makes the next job start at this offset, unless its savepoint has another. */
+  Topic from(long offset) {
+    sent.set(offset);
+    return this;
   }
 
   void release(long upTo) {
@@ -87,74 +88,47 @@ final class Topic {
   }
 
   DataStream<Event> read(StreamExecutionEnvironment env, String uid) {
-    return env.addSource(new Reader(name)).uid(uid);
+    return env.fromSource(new TopicSource(name, sent.get()), WatermarkStrategy.noWatermarks(), uid)
+        .setParallelism(1)
+        .uid(uid);
   }
 
   <T> DataStream<T> counted(DataStream<T> stream) {
     UUID topic = name;
     return stream.filter(
         event -> {
-          BY_NAME.get(topic).handled.increment();
+          named(topic).handled.increment();
           return true;
         });
   }
 
-  private static final class Reader implements SourceFunction<Event>, CheckpointedFunction {
-    private static final long serialVersionUID = 1;
+  static Topic named(UUID name) {
+    return BY_NAME.get(name);
+  }
 
-    private final UUID name;
-    private transient ListState<Long> savedOffset;
-    private long offset;
-    private volatile boolean cancelled;
+  /** Notes that a source starts at an offset. */
+  void started(long offset) {
+    handled.reset();
+    handled.add(offset);
+    sent.set(offset);
+    starts.incrementAndGet();
+  }
 
-    Reader(UUID name) {
-      this.name = name;
-    }
-
-    @Override
-    public void run(SourceContext<Event> out) throws InterruptedException {
-      Topic topic = BY_NAME.get(name);
-      topic.handled.reset();
-      topic.handled.add(offset);
-      topic.starts.incrementAndGet();
-      long watermark = Long.MIN_VALUE;
-      while (!cancelled && !(topic.ended && offset >= topic.released)) {
-        if (offset >= topic.released) {
-          if (topic.idle) {
-            out.markAsTemporarilyIdle();
-          }
-          Thread.sleep(5);
-          continue;
-        }
-        Event event = topic.at(offset);
-        synchronized (out.getCheckpointLock()) {
-          out.collectWithTimestamp(event, event.timestamp());
-          topic.sent.lazySet(++offset);
-          if (event.watermark() > watermark) {
-            watermark = event.watermark();
-            out.emitWatermark(new Watermark(watermark));
-          }
-        }
+  /** Sends the event at the source's offset if it has been released, with its watermark. */
+  InputStatus sendNext(SourceOutput<Event> out) {
+    boolean last = ended;
+    long offset = sent.get();
+    if (offset >= released) {
+      if (idle) {
+        out.markIdle();
       }
+      return last ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
-
-    @Override
-    public void cancel() {
-      cancelled = true;
-    }
-
-    @Override
-    public void initializeState(FunctionInitializationContext context) throws Exception {
-      savedOffset =
-          context
-              .getOperatorStateStore()
-              .getListState(new ListStateDescriptor<>("offset", Types.LONG));
-      savedOffset.get().forEach(saved -> offset = saved);
-    }
-
-    @Override
-    public void snapshotState(FunctionSnapshotContext context) throws Exception {
-      savedOffset.update(List.of(offset));
-    }
+    Event event = at(offset);
+    out.collect(event, event.timestamp());
+    // Flink drops a watermark that does not rise.
+    out.emitWatermark(new Watermark(event.watermark()));
+    sent.lazySet(offset + 1);
+    return InputStatus.MORE_AVAILABLE;
   }
 }

@@ -9,26 +9,27 @@ import java.io.OutputStream;
 import java.util.Map;
 
 /**
- * The versioned form of a {@link Shard} in raw keyed state; docs/flink.md gives the fields. It
- * streams, where Flink's {@code SimpleVersionedSerializer} would copy each filter into one array.
+ * The versioned form of a {@link KeyGroupState} in raw keyed state; docs/formats/flink-state.md
+ * gives the fields. It streams, where Flink's {@code SimpleVersionedSerializer} would copy each
+ * filter into one array.
  */
-record ShardSerializer(Settings settings) {
+record KeyGroupCodec(DedupSettings settings) {
   private static final int MAGIC = 0x42524446;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
-  void write(Shard shard, OutputStream stream) throws IOException {
+  void write(KeyGroupState group, OutputStream stream) throws IOException {
     DataOutputStream out = new DataOutputStream(stream);
     out.writeInt(MAGIC);
     out.writeInt(VERSION);
     out.writeLong(settings.windowMillis());
     out.writeBoolean(settings.eventTime());
     out.writeDouble(settings.rate());
-    out.writeLong(shard.time());
-    shard.filter.writeTo(out);
-    out.writeInt(shard.generations.size());
-    for (Map.Entry<Long, Buckets> generation : shard.generations.entrySet()) {
+    out.writeLong(group.time());
+    group.filter.writeTo(out);
+    out.writeInt(group.generations.size());
+    for (Map.Entry<Long, BucketSet> generation : group.generations.entrySet()) {
       out.writeLong(generation.getKey());
-      Buckets buckets = generation.getValue();
+      BucketSet buckets = generation.getValue();
       out.writeInt(buckets.size());
       for (int i = 0; i < buckets.size(); i++) {
         out.writeShort(buckets.get(i));
@@ -36,30 +37,31 @@ record ShardSerializer(Settings settings) {
     }
   }
 
-  Shard read(InputStream stream) throws IOException {
+  KeyGroupState read(InputStream stream) throws IOException {
     DataInputStream in = new DataInputStream(stream);
     if (in.readInt() != MAGIC) {
       throw new IOException("this uid's state was not written by Brood's Deduplicate");
     }
     int version = in.readInt();
-    if (version != VERSION) {
+    // Version 1 has the same fields. It differs in keyed state, which had no map of late events.
+    if (version < 1 || version > VERSION) {
       throw new IOException("unknown state version " + version + ": it needs a newer Brood");
     }
-    Settings saved = new Settings(in.readLong(), in.readBoolean(), in.readDouble());
+    DedupSettings saved = new DedupSettings(in.readLong(), in.readBoolean(), in.readDouble());
     if (!saved.equals(settings)) {
       throw new IOException(
           "the state is %s, but the job asks for %s; restore the old settings, or change the uid to start empty"
               .formatted(saved, settings));
     }
     long time = in.readLong();
-    Shard shard = new Shard(SlidingWindowFilter.readFrom(in), time);
+    KeyGroupState group = new KeyGroupState(SlidingWindowFilter.readFrom(in), time);
     for (int generations = in.readInt(); generations > 0; generations--) {
-      Buckets buckets = new Buckets();
-      shard.generations.put(in.readLong(), buckets);
+      BucketSet buckets = new BucketSet();
+      group.generations.put(in.readLong(), buckets);
       for (int left = in.readInt(); left > 0; left--) {
         buckets.add(in.readUnsignedShort());
       }
     }
-    return shard;
+    return group;
   }
 }

@@ -9,15 +9,15 @@ import java.time.Duration;
  *
  * @param rate the chance of dropping a distinct event, which is 0 in exact mode
  */
-record Settings(long windowMillis, boolean eventTime, double rate) implements Serializable {
+record DedupSettings(long windowMillis, boolean eventTime, double rate) implements Serializable {
   /** The share of new ids for which exact mode reads keyed state in vain. */
   private static final double NEEDLESS_READS = 0.001;
 
-  static Settings exact(DedupWindow window) {
+  static DedupSettings exact(DedupWindow window) {
     return of(window, 0);
   }
 
-  static Settings approximate(DedupWindow window, double rate) {
+  static DedupSettings approximate(DedupWindow window, double rate) {
     // Refused here, while the job is being built, rather than on a task manager.
     SlidingWindowFilter.builder().falsePositiveRate(rate);
     return of(window, rate);
@@ -44,7 +44,7 @@ record Settings(long windowMillis, boolean eventTime, double rate) implements Se
         + new DedupWindow(Duration.ofMillis(windowMillis), eventTime);
   }
 
-  private static Settings of(DedupWindow window, double rate) {
-    return new Settings(window.length().toMillis(), window.eventTime(), rate);
+  private static DedupSettings of(DedupWindow window, double rate) {
+    return new DedupSettings(window.length().toMillis(), window.eventTime(), rate);
   }
 }

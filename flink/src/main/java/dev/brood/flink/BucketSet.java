@@ -3,10 +3,10 @@ package dev.brood.flink;
 import java.util.Arrays;
 
 /**
- * A sorted set of bucket numbers, two bytes each. Exact mode consults one for every event, where a
- * {@code TreeSet} took a tenth of the operator's time.
+ * A sorted set of bucket numbers, two bytes each. Exact mode consults one for every event, and a
+ * {@code TreeSet} would take a tenth of the operator's time.
  */
-final class Buckets {
+final class BucketSet {
   private char[] sorted = new char[4];
   private int size;
 

@@ -5,19 +5,14 @@ import java.util.List;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 
-/** One subtask's metrics; docs/flink.md says what each means. */
-final class DedupMetrics {
-  final Counter emitted;
-  final Counter repeats;
+/** The metrics of a streaming subtask's filters and state; docs/flink.md says what each means. */
+final class StreamingMetrics {
   final Counter lateEvents;
   final Counter stateLookups;
   final Counter falsePositives;
 
   /** Reporters read the gauges from their own threads, which the filters allow. */
-  DedupMetrics(MetricGroup operator, List<SlidingWindowFilter> filters) {
-    MetricGroup group = operator.addGroup("brood");
-    emitted = group.counter("emitted");
-    repeats = group.counter("repeats");
+  StreamingMetrics(MetricGroup group, List<SlidingWindowFilter> filters) {
     lateEvents = group.counter("lateEvents");
     stateLookups = group.counter("stateLookups");
     falsePositives = group.counter("falsePositives");
