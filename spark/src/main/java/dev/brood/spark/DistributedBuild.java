@@ -93,10 +93,16 @@ final class DistributedBuild {
   }
 
   private static JavaRDD<byte[]> fill(JavaRDD<long[]> sliced, long keys, double rate, long seed) {
+    int slices = sliced.getNumPartitions();
     return sliced.mapPartitionsWithIndex(
         (index, blocks) -> {
           CuckooFilter slice =
-              CuckooFilter.builder().expectedKeys(keys).falsePositiveRate(rate).seed(seed).build();
+              CuckooFilter.builder()
+                  .expectedKeys(keys)
+                  .falsePositiveRate(rate)
+                  .seed(seed)
+                  .slice(index, slices)
+                  .build();
           blocks.forEachRemaining(block -> slice.addAllHashes(block, 0, block.length));
           return List.of(slice.toByteArray()).iterator();
         },

@@ -86,7 +86,9 @@ final class Benchmark {
     double cappedPercent = percentOfAbsent(probes(col("id")).where(passes(capped)).count());
     spark.conf().set(CAPS + "maxNumItems", keys);
     spark.conf().set(CAPS + "maxNumBits", 64 * keys);
-    new Benchmark(spark, keys / 10, Math.max(2, partitions / 4)).measureBothTypes();
+    System.err.println("Warming up");
+    new Benchmark(spark, keys / 10, Math.max(2, partitions / 10)).measureBothTypes();
+    System.err.println("Measuring");
     measureBothTypes();
     return String.format(
         Locale.ROOT,
@@ -134,18 +136,20 @@ final class Benchmark {
   }
 
   private void measureBothTypes() {
-    measure("numbers", col("id"));
     measure("texts", concat(lit("customer-"), col("id")));
+    Timed<CuckooFilter> brood = measure("numbers", col("id"));
+    // The slowest build, whose time goes to whole filters and not to keys, runs for one type only.
+    Timed<BloomFilter> bloom = Timed.of(() -> bloom(stored(col("id"))));
+    addBuild("numbers", "Bloom", bloom, brood, bloom.result().bitSize());
   }
 
-  private void measure(String type, Column keyOfId) {
+  /** Returns Brood's build. */
+  private Timed<CuckooFilter> measure(String type, Column keyOfId) {
     Dataset<Row> rows = stored(keyOfId);
     Timed<CuckooFilter> brood = Timed.of(() -> SparkFilters.build(rows, KEY, RATE));
-    Timed<BloomFilter> bloom = Timed.of(() -> bloom(rows));
-    Timed<BloomFilter> coalesced = Timed.of(() -> bloom(rows.coalesce(2)));
+    Timed<BloomFilter> bloom = Timed.of(() -> bloom(rows.coalesce(2)));
     addBuild(type, "Brood", brood, brood, 8 * brood.result().sizeInBytes());
-    addBuild(type, "Bloom", bloom, brood, bloom.result().bitSize());
-    addBuild(type, "Bloom, after `coalesce(2)`", coalesced, brood, coalesced.result().bitSize());
+    addBuild(type, "Bloom, after `coalesce(2)`", bloom, brood, bloom.result().bitSize());
 
     Dataset<Row> probes = probes(keyOfId);
     List<Timed<Long>> ours = new ArrayList<>();
@@ -157,6 +161,7 @@ final class Benchmark {
     }
     addPrune(type, "Brood", median(ours), median(ours));
     addPrune(type, "Bloom", median(theirs), median(ours));
+    return brood;
   }
 
   /** The keys of every tenth number. */
@@ -200,7 +205,16 @@ final class Benchmark {
   private static String row(
       String type, String filter, Timed<?> run, Timed<?> brood, String lastFormat, double last) {
     String format = "| %s | %s | %.2f | %.2f | " + lastFormat + " |\n";
-    return String.format(
-        Locale.ROOT, format, type, filter, run.seconds(), run.seconds() / brood.seconds(), last);
+    String row =
+        String.format(
+            Locale.ROOT,
+            format,
+            type,
+            filter,
+            run.seconds(),
+            run.seconds() / brood.seconds(),
+            last);
+    System.err.print(row);
+    return row;
   }
 }
