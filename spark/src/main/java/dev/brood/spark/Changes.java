@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.sum;
 
 import dev.brood.CuckooFilter;
+import dev.brood.spark.catalyst.KeyHash;
 import java.util.Iterator;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Column;

@@ -1,6 +1,8 @@
 package dev.brood.spark;
 
 import dev.brood.CuckooFilter;
+import dev.brood.spark.catalyst.KeyHash;
+import dev.brood.spark.catalyst.KeyType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

@@ -2,6 +2,7 @@ package dev.brood.spark;
 
 import dev.brood.CuckooFilter;
 import dev.brood.Filter;
+import dev.brood.spark.catalyst.MightContain;
 import java.io.IOException;
 import java.security.SecureRandom;
 import org.apache.spark.sql.Column;

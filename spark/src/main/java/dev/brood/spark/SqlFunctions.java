@@ -1,5 +1,6 @@
 package dev.brood.spark;
 
+import dev.brood.spark.catalyst.MightContain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.spark.sql.SparkSession;

@@ -29,6 +29,7 @@ final class Benchmark {
   private static final double RATE = 0.001;
   private static final int ROUNDS = 3;
   private static final String CAPS = "spark.sql.optimizer.runtime.bloomFilter.";
+  private static final String FILES = Sessions.HOME.resolve("probes").toString();
   private static final Column KEY = col("key");
 
   private final SparkSession spark;
@@ -99,12 +100,12 @@ final class Benchmark {
 
       Brood runs beside `stat.bloomFilter` in one JVM, as `local[2]`, after a warm-up. Both are asked
       for a rate of 0.1%%. The Bloom filter is told the exact count of keys, and its two size caps are
-      raised. Rows are generated, so no time goes to reading files. A number key is a `long`, and a
+      raised. A number key is a `long`, and a
       text key is that number after `customer-`. A ratio above 1 means that Brood is faster.
 
       ## Building
 
-      The input is %,d distinct keys in %d partitions, and each build is timed once.
+      The input is %,d distinct keys, generated in %d partitions, and each build is timed once.
       `stat.bloomFilter` fills and ships a whole filter for each partition, so it is also timed after
       `coalesce(2)`, which suits two cores but would leave a larger cluster idle.
 
@@ -152,16 +153,21 @@ final class Benchmark {
     addBuild(type, "Bloom, after `coalesce(2)`", bloom, brood, bloom.result().bitSize());
 
     Dataset<Row> probes = probes(keyOfId);
+    probes.write().mode("overwrite").parquet(FILES);
+    prune(type + ", generated", probes, brood.result(), bloom.result());
+    prune(type + ", from Parquet", spark.read().parquet(FILES), brood.result(), bloom.result());
+    return brood;
+  }
+
+  private void prune(String input, Dataset<Row> rows, CuckooFilter brood, BloomFilter bloom) {
     List<Timed<Long>> ours = new ArrayList<>();
     List<Timed<Long>> theirs = new ArrayList<>();
     for (int round = 0; round < ROUNDS; round++) {
-      ours.add(
-          Timed.of(() -> probes.where(SparkFilters.mightContain(brood.result(), KEY)).count()));
-      theirs.add(Timed.of(() -> probes.where(passes(bloom.result())).count()));
+      ours.add(Timed.of(() -> rows.where(SparkFilters.mightContain(brood, KEY)).count()));
+      theirs.add(Timed.of(() -> rows.where(passes(bloom)).count()));
     }
-    addPrune(type, "Brood", median(ours), median(ours));
-    addPrune(type, "Bloom", median(theirs), median(ours));
-    return brood;
+    addPrune(input, "Brood", median(ours), median(ours));
+    addPrune(input, "Bloom", median(theirs), median(ours));
   }
 
   /** The keys of every tenth number. */

@@ -7,7 +7,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Spark sessions that listen on loopback only. The build and run-class set up the environment. */
 final class Sessions {
-  private static final Path HOME = Path.of(System.getenv("SPARK_HOME"));
+  static final Path HOME = Path.of(System.getenv("SPARK_HOME"));
 
   private Sessions() {}
 

@@ -1,4 +1,4 @@
-package dev.brood.spark;
+package dev.brood.spark.catalyst;
 
 import java.util.Arrays;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import org.apache.spark.sql.types.StringType;
  * <p>A filter built here carries its family as a mark in the top 24 bits of its seed, which stays
  * with it through every copy and file. A filter from elsewhere has no mark, and takes both.
  */
-enum KeyType {
+public enum KeyType {
   NUMBER(0x4E554D, "an integral column"),
   BYTES(0x425954, "a string or binary column");
 
@@ -28,7 +28,7 @@ enum KeyType {
   }
 
   /** Empty unless equal values of the type always give equal keys. */
-  static Optional<KeyType> of(DataType type) {
+  public static Optional<KeyType> of(DataType type) {
     if (type instanceof IntegralType) {
       return Optional.of(NUMBER);
     }
@@ -40,7 +40,7 @@ enum KeyType {
     return Arrays.stream(values()).filter(type -> type.mark == seed >>> RANDOM_BITS).findAny();
   }
 
-  long markedSeed(long random) {
+  public long markedSeed(long random) {
     return (mark << RANDOM_BITS) | (random & ((1L << RANDOM_BITS) - 1));
   }
 

@@ -1,4 +1,4 @@
-package dev.brood.spark;
+package dev.brood.spark.catalyst;
 
 import java.io.Serializable;
 import java.util.List;
@@ -37,7 +37,7 @@ abstract class UnaryCall extends Expression implements Serializable {
     return argument.$plus(new CodeBlock(seqOf(List.of(statements)), seqOf(List.of())));
   }
 
-  private static <T> Seq<T> seqOf(List<T> items) {
+  static <T> Seq<T> seqOf(List<T> items) {
     return CollectionConverters.asScala(items).toSeq();
   }
 

@@ -1,4 +1,4 @@
-package dev.brood.spark;
+package dev.brood.spark.catalyst;
 
 import dev.brood.Filter;
 import java.io.DataInput;
@@ -34,12 +34,12 @@ final class BroadcastFilter implements Serializable {
   /** Asking the broadcast takes a lock, which is too slow for every row. */
   private transient @Nullable Filter fetched;
 
-  BroadcastFilter(Filter filter) {
+  BroadcastFilter(SparkSession session, Filter filter) {
     FilterWritable writable = new FilterWritable();
     writable.filter = filter;
     size = filter.size();
     broadcast =
-        JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
+        JavaSparkContext.fromSparkContext(session.sparkContext())
             .broadcast(new SerializableWritable<>(writable));
   }
 

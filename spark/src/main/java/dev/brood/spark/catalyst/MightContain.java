@@ -1,8 +1,9 @@
-package dev.brood.spark;
+package dev.brood.spark.catalyst;
 
 import dev.brood.Filter;
 import java.util.List;
 import java.util.function.LongPredicate;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -13,8 +14,8 @@ import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.IndexedSeq;
 
 /** Looks a {@link KeyHash} up in a broadcast filter. The answer for a null is false. */
-final class MightContain extends UnaryCall implements LongPredicate {
-  static final String NAME = "brood_might_contain";
+public final class MightContain extends UnaryCall implements LongPredicate {
+  public static final String NAME = "brood_might_contain";
 
   private static final long serialVersionUID = 1;
 
@@ -26,8 +27,14 @@ final class MightContain extends UnaryCall implements LongPredicate {
   }
 
   /** Broadcasts the filter, which nobody may change afterwards. */
-  static Expression of(Filter filter, Expression key) {
-    return new MightContain(KeyHash.of(filter.hasher(), key), new BroadcastFilter(filter));
+  public static Expression of(Filter filter, Expression key) {
+    SparkSession session = SparkSession.active();
+    BatchLookupStrategy.addTo(session);
+    return new MightContain(KeyHash.of(filter.hasher(), key), new BroadcastFilter(session, filter));
+  }
+
+  BroadcastFilter filter() {
+    return filter;
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.brood.spark;
+package dev.brood.spark.catalyst;
 
 import dev.brood.KeyHasher;
 import dev.brood.KeyRules;
@@ -26,7 +26,7 @@ import scala.collection.immutable.IndexedSeq;
  * The hash that a filter gives a key, or null for a null. Every column passes through here, so this
  * is where types are checked.
  */
-final class KeyHash extends UnaryCall implements LongUnaryOperator, ToLongFunction<Object> {
+public final class KeyHash extends UnaryCall implements LongUnaryOperator, ToLongFunction<Object> {
   private static final long serialVersionUID = 1;
 
   private final long seed;
@@ -45,7 +45,7 @@ final class KeyHash extends UnaryCall implements LongUnaryOperator, ToLongFuncti
     return new KeyHash(key, hasher.seed(), hasher.rules().ignoreCase(), hasher.rules().trim());
   }
 
-  static Column column(KeyHasher hasher, Column key) {
+  public static Column column(KeyHasher hasher, Column key) {
     return ExpressionUtils.column(of(hasher, ExpressionUtils.expression(key)));
   }
 
