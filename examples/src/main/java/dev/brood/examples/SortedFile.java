@@ -14,7 +14,7 @@ final class SortedFile {
 
   SortedFile(Path path, SortedMap<Long, String> entries) throws IOException {
     this.path = path;
-    filter = CuckooFilter.create(Math.max(1, entries.size()), 0.001);
+    filter = CuckooFilter.create(entries.size(), 0.001);
     entries.keySet().forEach(filter::add);
     write(entries);
   }
