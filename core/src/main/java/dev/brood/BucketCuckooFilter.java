@@ -2,9 +2,9 @@ package dev.brood;
 
 import dev.brood.internal.bucket.BucketCodec;
 import dev.brood.internal.bucket.BucketPlanner;
+import dev.brood.internal.bucket.BucketSpec;
 import dev.brood.internal.bucket.BucketTable;
 import dev.brood.internal.bucket.BucketTable.Result;
-import dev.brood.internal.bucket.Shape;
 import dev.brood.internal.file.ContainerReader;
 import dev.brood.internal.file.ContainerWriter;
 import dev.brood.internal.file.Kind;
@@ -65,27 +65,27 @@ public final class BucketCuckooFilter implements Filter {
 
   /** The number of buckets. */
   public long buckets() {
-    return table.shape().buckets();
+    return table.spec().buckets();
   }
 
   /** The slots in each bucket. */
   public int bucketSize() {
-    return table.shape().bucketSize();
+    return table.spec().bucketSize();
   }
 
   /** The width of a fingerprint; a semi-sorted slot takes one bit less. */
   public int fingerprintBits() {
-    return table.shape().fingerprintBits();
+    return table.spec().fingerprintBits();
   }
 
   /** The most entries that one add may evict. */
   public int maxKicks() {
-    return table.shape().maxKicks();
+    return table.spec().maxKicks();
   }
 
   /** Whether buckets are kept in order, which saves one bit a slot. */
   public boolean isSemiSorted() {
-    return table.shape().semiSorted();
+    return table.spec().semiSorted();
   }
 
   @Override
@@ -96,6 +96,13 @@ public final class BucketCuckooFilter implements Filter {
   @Override
   public boolean mightContainHash(long hash) {
     return table.contains(hash);
+  }
+
+  @Override
+  public int mightContainEachHash(
+      long[] hashes, int offset, int count, boolean[] answers, int answerOffset) {
+    Batches.checkRanges(hashes, offset, count, answers, answerOffset);
+    return table.containsEach(hashes, offset, count, answers, answerOffset);
   }
 
   @Override
@@ -134,35 +141,35 @@ public final class BucketCuckooFilter implements Filter {
 
   @Override
   public long sizeInBytes() {
-    return BucketTable.sizeInBytes(table.shape());
+    return BucketTable.sizeInBytes(table.spec());
   }
 
   /** {@inheritDoc} It is that of a table with every slot in use, so at most the one asked for. */
   @Override
   public double falsePositiveRate() {
-    return table.shape().rateBound();
+    return table.spec().rateBound();
   }
 
   @Override
   public double expectedFalsePositiveRate() {
-    return table.shape().rateAt(size());
+    return table.spec().rateAt(size());
   }
 
   @Override
   public FilterStats stats() {
-    Shape shape = table.shape();
+    BucketSpec spec = table.spec();
     long keys = size();
     KickCounts kicks = table.kicks();
     return new FilterStats(
         keys,
         sizeInBytes(),
-        (double) keys / shape.slots(),
-        shape.expectedKeys(),
-        (double) keys / BucketPlanner.capacity(shape),
+        (double) keys / spec.slots(),
+        spec.expectedKeys(),
+        (double) keys / BucketPlanner.capacity(spec),
         /* fixedSize= */ true,
         /* tiers= */ 1,
-        shape.rateBound(),
-        shape.rateAt(keys),
+        spec.rateBound(),
+        spec.rateAt(keys),
         refusedAdds.sum(),
         missedRemoves.sum(),
         /* growthSteps= */ 0,
@@ -191,7 +198,7 @@ public final class BucketCuckooFilter implements Filter {
 
   @Override
   public String toString() {
-    return "BucketCuckooFilter[keys=" + size() + ", " + table.shape() + "]";
+    return "BucketCuckooFilter[keys=" + size() + ", " + table.spec() + "]";
   }
 
   private Result add(long hash, boolean onlyIfAbsent) {
@@ -209,7 +216,7 @@ public final class BucketCuckooFilter implements Filter {
           throw new FilterFullException(
               "the filter is full: no room within "
                   + (maxKicks() + " kicks, with " + size() + " of its ")
-                  + (table.shape().slots() + " slots in use"));
+                  + (table.spec().slots() + " slots in use"));
       case TOO_MANY_COPIES ->
           throw new FilterFullException(
               "no room for another copy of this key: it fills both its buckets of " + bucketSize());
@@ -253,13 +260,14 @@ public final class BucketCuckooFilter implements Filter {
 
     /** The slots in each bucket: 1, 2, 4 (the default) or 8. */
     public Builder bucketSize(int bucketSize) {
-      this.bucketSize = Shape.checkBucketSize(bucketSize);
+      this.bucketSize = BucketSpec.checkBucketSize(bucketSize);
       return this;
     }
 
     /** The width of a fingerprint, from 2 to 32. Without it the width follows from the rate. */
     public Builder fingerprintBits(int bits) {
-      fingerprintBits = checkedRange("fingerprintBits", bits, Shape.MIN_BITS, Shape.MAX_BITS);
+      fingerprintBits =
+          checkedRange("fingerprintBits", bits, BucketSpec.MIN_BITS, BucketSpec.MAX_BITS);
       return this;
     }
 
@@ -268,7 +276,7 @@ public final class BucketCuckooFilter implements Filter {
      * #buckets} and 2,000 with {@link #expectedKeys}.
      */
     public Builder maxKicks(int maxKicks) {
-      this.maxKicks = checkedRange("maxKicks", maxKicks, 0, Shape.MAX_KICKS);
+      this.maxKicks = checkedRange("maxKicks", maxKicks, 0, BucketSpec.MAX_KICKS);
       return this;
     }
 
@@ -291,7 +299,7 @@ public final class BucketCuckooFilter implements Filter {
      * @throws IllegalArgumentException if the options conflict or pass this layout's limits
      */
     public long sizeInBytes() {
-      return BucketTable.sizeInBytes(shape());
+      return BucketTable.sizeInBytes(spec());
     }
 
     /**
@@ -301,7 +309,7 @@ public final class BucketCuckooFilter implements Filter {
      *     would pass this layout's limits or the heap's
      */
     public BucketCuckooFilter build() {
-      return new BucketCuckooFilter(newHasher(), new BucketTable(shape()));
+      return new BucketCuckooFilter(newHasher(), new BucketTable(spec()));
     }
 
     @Override
@@ -309,7 +317,7 @@ public final class BucketCuckooFilter implements Filter {
       return this;
     }
 
-    private Shape shape() {
+    private BucketSpec spec() {
       boolean sized = expectedKeys > 0;
       if (sized == (buckets > 0)) {
         throw new IllegalArgumentException(
@@ -322,14 +330,14 @@ public final class BucketCuckooFilter implements Filter {
       int kicks = maxKicks != null ? maxKicks : usualKicks;
       BucketPlanner planner =
           new BucketPlanner(bucketSize, fingerprintBits, semiSorted, kicks, powerOfTwo);
-      Shape shape =
+      BucketSpec spec =
           sized ? planner.forKeys(expectedKeys, rate) : planner.withBuckets(buckets, rate);
-      if (rateGiven && shape.rateBound() > rate) {
+      if (rateGiven && spec.rateBound() > rate) {
         throw new IllegalArgumentException(
             (fingerprintBits + "-bit fingerprints in buckets of " + bucketSize)
-                + (" hold a rate of " + (float) shape.rateBound() + ", not " + rate));
+                + (" hold a rate of " + (float) spec.rateBound() + ", not " + rate));
       }
-      return shape;
+      return spec;
     }
 
     private static int checkedRange(String name, int value, int min, int max) {

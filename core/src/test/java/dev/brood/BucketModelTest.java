@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -78,6 +80,12 @@ class BucketModelTest {
     assertThat(filter.mightContainHash(0) && filter.mightContainHash(-1)).isTrue();
     assertThat(filter.mightContain("")).isTrue();
     Rates.assertHolds(filter::mightContain, 20_000, filter.falsePositiveRate());
+    long[] keys = LongStream.range(-150, 150).toArray();
+    boolean[] answers = new boolean[keys.length];
+    assertThat(filter.mightContainEach(keys, answers))
+        .isEqualTo(LongStream.of(keys).filter(filter::mightContain).count());
+    assertThat(IntStream.range(0, keys.length))
+        .allMatch(i -> answers[i] == filter.mightContain(keys[i]));
     filter.clear();
     assertEmpty(filter);
   }

@@ -2,8 +2,8 @@ package dev.brood.sizing;
 
 import dev.brood.CuckooFilter;
 import dev.brood.internal.bucket.BucketPlanner;
+import dev.brood.internal.bucket.BucketSpec;
 import dev.brood.internal.bucket.BucketTable;
-import dev.brood.internal.bucket.Shape;
 
 /** Sizes structures for one count and rate: Brood's by their own planners, others by formula. */
 record Estimator(long keys, double rate) {
@@ -52,16 +52,16 @@ record Estimator(long keys, double rate) {
   }
 
   private Estimate buckets(Structure structure, int bits) {
-    Shape shape = planner(structure, bits).forKeys(keys, rate);
+    BucketSpec spec = planner(structure, bits).forKeys(keys, rate);
     return new Estimate(
         structure,
         keys,
         rate,
-        BucketTable.sizeInBytes(shape),
-        shape.rateAt(keys),
-        (double) keys / shape.slots(),
-        shape.buckets(),
-        shape.fingerprintBits());
+        BucketTable.sizeInBytes(spec),
+        spec.rateAt(keys),
+        (double) keys / spec.slots(),
+        spec.buckets(),
+        spec.fingerprintBits());
   }
 
   private static BucketPlanner planner(Structure structure, int bits) {

@@ -3,7 +3,7 @@ package dev.brood.internal.bucket;
 import java.util.Locale;
 
 /**
- * Chooses a shape that takes a given number of distinct keys. Three things could stop it:
+ * Chooses a spec that takes a given number of distinct keys. Three things could stop it:
  *
  * <ul>
  *   <li>The load nears the limit for its bucket size. Small tables, which vary more, get slack.
@@ -13,7 +13,7 @@ import java.util.Locale;
  *       are widened, or if their width was given the table is, until that chance is below 1e-9.
  * </ul>
  *
- * The {@link Stash} takes the rare key that the first two still leave over.
+ * The {@link Stash} takes the rare key that is refused for one of the first two reasons anyway.
  *
  * @param fingerprintBits the width, or 0 to take it from the rate
  */
@@ -35,20 +35,20 @@ public record BucketPlanner(
   private static final int MAX_WIDENING = 64;
 
   /** The keys that a table was sized for, or else those that bring it to its usual load. */
-  public static double capacity(Shape shape) {
-    double usualLoad = USUAL_LOAD[Integer.numberOfTrailingZeros(shape.bucketSize())];
-    return shape.expectedKeys() > 0
-        ? (double) shape.expectedKeys()
-        : usualLoad * (double) shape.slots();
+  public static double capacity(BucketSpec spec) {
+    double usualLoad = USUAL_LOAD[Integer.numberOfTrailingZeros(spec.bucketSize())];
+    return spec.expectedKeys() > 0
+        ? (double) spec.expectedKeys()
+        : usualLoad * (double) spec.slots();
   }
 
   /** A table of so many buckets, which promises no number of keys. */
-  public Shape withBuckets(long buckets, double rate) {
-    return new Shape(buckets, bucketSize, bitsFor(rate), semiSorted, maxKicks, 0);
+  public BucketSpec withBuckets(long buckets, double rate) {
+    return new BucketSpec(buckets, bucketSize, bitsFor(rate), semiSorted, maxKicks, 0);
   }
 
   /** The smallest table that takes so many distinct keys. */
-  public Shape forKeys(long keys, double rate) {
+  public BucketSpec forKeys(long keys, double rate) {
     long roomy = bucketsFor(keys);
     int bits = fingerprintBits > 0 ? fingerprintBits : Math.max(bitsFor(rate), safeBits(keys));
     // Crowding falls with the table's size to the power of twice the bucket size.
@@ -64,7 +64,7 @@ public record BucketPlanner(
               safeBits(keys)));
     }
     long buckets = widening > 1 ? rounded(roomy * widening) : roomy;
-    return new Shape(buckets, bucketSize, bits, semiSorted, maxKicks, keys);
+    return new BucketSpec(buckets, bucketSize, bits, semiSorted, maxKicks, keys);
   }
 
   /** The width that holds the rate, unless one was given. */
@@ -72,15 +72,15 @@ public record BucketPlanner(
     if (fingerprintBits > 0) {
       return fingerprintBits;
     }
-    int bits = semiSorted ? SemiSortedBuckets.PREFIX_BITS : Shape.MIN_BITS;
-    while (Shape.rateBound(bucketSize, bits) > rate) {
-      if (++bits > Shape.MAX_BITS) {
+    int bits = semiSorted ? SemiSortedBucketArray.PREFIX_BITS : BucketSpec.MIN_BITS;
+    while (BucketSpec.rateBound(bucketSize, bits) > rate) {
+      if (++bits > BucketSpec.MAX_BITS) {
         throw new IllegalArgumentException(
             String.format(
                 Locale.ROOT,
                 "buckets of %d hold no rate below %.2g, as fingerprints have at most 32 bits",
                 bucketSize,
-                Shape.rateBound(bucketSize, Shape.MAX_BITS)));
+                BucketSpec.rateBound(bucketSize, BucketSpec.MAX_BITS)));
       }
     }
     return bits;
@@ -89,8 +89,8 @@ public record BucketPlanner(
   /** The shortest fingerprint with which so many keys are sure to reach the usual load. */
   private int safeBits(long keys) {
     long buckets = bucketsFor(keys);
-    int bits = Shape.MIN_BITS;
-    while (bits < Shape.MAX_BITS && crowding(keys, buckets, bits) > CROWDING_RISK) {
+    int bits = BucketSpec.MIN_BITS;
+    while (bits < BucketSpec.MAX_BITS && crowding(keys, buckets, bits) > CROWDING_RISK) {
       bits++;
     }
     return bits;
@@ -123,7 +123,7 @@ public record BucketPlanner(
 
   /** The expected number of sets of keys that are too many for the pair of buckets they share. */
   private double crowding(long keys, long buckets, int bits) {
-    double places = buckets / 2.0 * Shape.fingerprints(bits);
+    double places = buckets / 2.0 * BucketSpec.fingerprints(bits);
     double sets = places;
     for (int key = 0; key <= 2 * bucketSize; key++) {
       sets *= Math.max(0, keys - key) / places / (key + 1);

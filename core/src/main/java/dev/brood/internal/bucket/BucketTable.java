@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * How they do so is part of the file format.
  *
  * <p>A walk can go anywhere, so one lock serves all writers. Readers take none. <b>Invariant:</b>
- * an evicted fingerprint's bucket stays open in {@link Stamps} until it lies in its other bucket,
- * so only the readers that could miss it try again.
+ * an evicted fingerprint's bucket stays open in {@link BucketVersions} until it lies in its other
+ * bucket, so only the readers that could miss it try again.
  */
 public final class BucketTable extends WriteLock implements LongPredicate {
   /** What became of an add. */
@@ -31,31 +31,35 @@ public final class BucketTable extends WriteLock implements LongPredicate {
 
   /** The filter's objects, and its arrays other than the buckets. */
   private static final long OVERHEAD =
-      400 + 3 * Heap.arrayBytes(0) + 8L * (Stamps.COUNT + Stash.CAPACITY + KickHistogram.BINS);
+      400
+          + 3 * Heap.arrayBytes(0)
+          + 8L * (BucketVersions.COUNT + Stash.CAPACITY + KickHistogram.BINS);
 
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long MIXER = 0xD6E8FEB86659FD93L;
   private static final int GAVE_UP = -1;
+  private static final int BLOCK = 128;
 
   /** The slots that a walk has changed; by thread, since it may be larger than a small filter. */
   private static final ThreadLocal<byte[]> TRAIL = ThreadLocal.withInitial(() -> new byte[0]);
 
-  private static final VarHandle EPOCH;
+  private static final VarHandle TABLE_VERSION;
   private static final VarHandle SIZE;
 
   static {
     try {
-      EPOCH = MethodHandles.lookup().findVarHandle(BucketTable.class, "epoch", long.class);
+      TABLE_VERSION =
+          MethodHandles.lookup().findVarHandle(BucketTable.class, "tableVersion", long.class);
       SIZE = MethodHandles.lookup().findVarHandle(BucketTable.class, "size", long.class);
     } catch (ReflectiveOperationException e) {
       throw new ExceptionInInitializerError(e);
     }
   }
 
-  final Buckets buckets;
+  final BucketArray buckets;
   final Stash stash;
-  private final Shape shape;
-  private final Stamps stamps = new Stamps();
+  private final BucketSpec spec;
+  private final BucketVersions versions = new BucketVersions();
   private final KickHistogram kicks = new KickHistogram();
   private final long bucketCount;
   private final long twiceBucketCount;
@@ -63,55 +67,58 @@ public final class BucketTable extends WriteLock implements LongPredicate {
   private final boolean powerOfTwo;
 
   /**
-   * The buckets again if each is one word; its exact type spares lookups two checks (7% at 50M
-   * keys).
+   * The same object as {@code buckets} if each bucket is exactly one word, and otherwise null.
+   * Knowing its class spares a lookup two checks, or 7% of its time at 50M keys.
    */
-  private final @Nullable PackedBuckets wordBuckets;
+  private final @Nullable PackedBucketArray wordBuckets;
 
   /** 1 in a table of even size, where an odd offset makes a key's two buckets differ. */
   private final long oddBit;
 
   /**
    * Rises with every write, and is odd during one or while the stash is in use. Asking this first
-   * spares an undisturbed lookup the stamps and the stash: about a fifth of its time at 50M keys.
+   * spares an undisturbed lookup the buckets' versions and the stash: about a fifth of its time at
+   * 50M keys.
    */
-  private long epoch;
+  private long tableVersion;
 
   private int stashed;
   private long size;
 
-  public BucketTable(Shape shape) {
-    this(shape, Buckets.of(shape, allocate(shape)), new Stash(), 0);
+  public BucketTable(BucketSpec spec) {
+    this(spec, BucketArray.of(spec, allocate(spec)), new Stash(), 0);
   }
 
-  BucketTable(Shape shape, Buckets buckets, Stash stash, long inBuckets) {
-    this.shape = shape;
+  BucketTable(BucketSpec spec, BucketArray buckets, Stash stash, long inBuckets) {
+    this.spec = spec;
     this.buckets = buckets;
     this.stash = stash;
-    bucketCount = shape.buckets();
+    bucketCount = spec.buckets();
     twiceBucketCount = 2 * bucketCount;
     wordBuckets =
-        buckets instanceof PackedBuckets packed && packed.bucketBits == Long.SIZE ? packed : null;
-    fingerprints = Shape.fingerprints(shape.fingerprintBits());
+        buckets instanceof PackedBucketArray packed && packed.bucketBits == Long.SIZE
+            ? packed
+            : null;
+    fingerprints = BucketSpec.fingerprints(spec.fingerprintBits());
     powerOfTwo = Long.bitCount(bucketCount) == 1;
     oddBit = ~bucketCount & 1;
     stashed = Stash.CAPACITY - stash.count(0);
     size = inBuckets + stashed;
-    epoch = stashed > 0 ? 1 : 0;
+    tableVersion = stashed > 0 ? 1 : 0;
   }
 
-  /** The heap that a filter of this shape takes. */
-  public static long sizeInBytes(Shape shape) {
-    return OVERHEAD + Heap.arrayBytes(8L * Buckets.arrayLength(shape));
+  /** The heap that such a filter takes. */
+  public static long sizeInBytes(BucketSpec spec) {
+    return OVERHEAD + Heap.arrayBytes(8L * BucketArray.arrayLength(spec));
   }
 
-  static long[] allocate(Shape shape) {
-    Heap.requireRoomFor(sizeInBytes(shape));
-    return new long[Buckets.arrayLength(shape)];
+  static long[] allocate(BucketSpec spec) {
+    Heap.requireRoomFor(sizeInBytes(spec));
+    return new long[BucketArray.arrayLength(spec)];
   }
 
-  public Shape shape() {
-    return shape;
+  public BucketSpec spec() {
+    return spec;
   }
 
   public long size() {
@@ -124,9 +131,9 @@ public final class BucketTable extends WriteLock implements LongPredicate {
   }
 
   public boolean contains(long hash) {
-    PackedBuckets words = wordBuckets;
+    PackedBucketArray words = wordBuckets;
     if (words != null) {
-      long before = (long) EPOCH.getAcquire(this);
+      long before = (long) TABLE_VERSION.getAcquire(this);
       long fingerprint = fingerprint(hash);
       long first = bucket(hash);
       boolean found = words.eitherWordHolds(first, other(first, fingerprint), fingerprint);
@@ -137,10 +144,10 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     return OutOfLine.test(this, hash);
   }
 
-  /** As {@link #contains}, for buckets of any shape and beside any writer. */
+  /** As {@link #contains}, for buckets of any width and beside any writer. */
   @Override
   public boolean test(long hash) {
-    long before = (long) EPOCH.getAcquire(this);
+    long before = (long) TABLE_VERSION.getAcquire(this);
     long fingerprint = fingerprint(hash);
     long first = bucket(hash);
     long second = other(first, fingerprint);
@@ -148,16 +155,57 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     return isUndisturbedSince(before) ? found : holdsBesideWriter(first, second, fingerprint);
   }
 
+  /** As {@link #contains} for each hash, with the cache misses of a block of them overlapped. */
+  public int containsEach(long[] hashes, int offset, int count, boolean[] answers, int at) {
+    long[] pairs = new long[Math.min(count, BLOCK) + 1];
+    for (int done = 0; done < count; done += Math.min(BLOCK, count - done)) {
+      int block = Math.min(BLOCK, count - done);
+      if (!tryBlock(hashes, offset + done, block, answers, at + done, pairs)) {
+        for (int i = done; i < done + block; i++) {
+          answers[at + i] = contains(hashes[offset + i]);
+        }
+      }
+    }
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      found += answers[at + i] ? 1 : 0;
+    }
+    return found;
+  }
+
+  /** Returns false if a writer or the stash makes the answers worthless. */
+  private boolean tryBlock(
+      long[] hashes, int offset, int count, boolean[] answers, int at, long[] pairs) {
+    for (int i = 0; i < count; i++) {
+      long first = bucket(hashes[offset + i]);
+      pairs[i] = (first << 32) | other(first, fingerprint(hashes[offset + i]));
+    }
+    // Storing the result keeps the compiler from dropping the reads.
+    pairs[count] = buckets.touch(pairs, count);
+    long before = (long) TABLE_VERSION.getAcquire(this);
+    PackedBucketArray words = wordBuckets;
+    for (int i = 0; i < count; i++) {
+      long first = pairs[i] >>> 32;
+      long second = (int) pairs[i];
+      long fingerprint = fingerprint(hashes[offset + i]);
+      answers[at + i] =
+          words != null
+              ? words.eitherWordHolds(first, second, fingerprint)
+              : buckets.eitherHolds(first, second, fingerprint);
+    }
+    return isUndisturbedSince(before);
+  }
+
   private boolean isUndisturbedSince(long before) {
     VarHandle.acquireFence();
-    return epoch == (before & ~1);
+    return tableVersion == (before & ~1);
   }
 
   private boolean holdsBesideWriter(long first, long second, long fingerprint) {
     for (int attempt = 0; ; attempt++) {
-      long before = stamps.before(first, second);
+      long before = versions.before(first, second);
       boolean found = holds(first, second, fingerprint);
-      if (stamps.unchanged(first, second, before)) {
+      if (versions.unchanged(first, second, before)) {
         return found;
       }
       Backoff.pause(attempt);
@@ -216,15 +264,15 @@ public final class BucketTable extends WriteLock implements LongPredicate {
   public void clear() {
     beginWrite();
     try {
-      for (int stamp = 0; stamp < Stamps.COUNT; stamp++) {
-        stamps.open(stamp);
+      for (int version = 0; version < BucketVersions.COUNT; version++) {
+        versions.open(version);
       }
       Arrays.fill(buckets.words, 0);
       Arrays.fill(stash.entries, 0);
       stashed = 0;
       SIZE.setRelease(this, 0L);
-      for (int stamp = 0; stamp < Stamps.COUNT; stamp++) {
-        stamps.close(stamp);
+      for (int version = 0; version < BucketVersions.COUNT; version++) {
+        versions.close(version);
       }
     } finally {
       endWrite();
@@ -236,7 +284,8 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     try {
       Stash copy = new Stash();
       System.arraycopy(stash.entries, 0, copy.entries, 0, Stash.CAPACITY);
-      return new BucketTable(shape, Buckets.of(shape, buckets.words.clone()), copy, size - stashed);
+      return new BucketTable(
+          spec, BucketArray.of(spec, buckets.words.clone()), copy, size - stashed);
     } finally {
       unlock();
     }
@@ -244,24 +293,24 @@ public final class BucketTable extends WriteLock implements LongPredicate {
 
   private void beginWrite() {
     lock();
-    EPOCH.setOpaque(this, epoch | 1);
+    TABLE_VERSION.setOpaque(this, tableVersion | 1);
     VarHandle.storeStoreFence();
   }
 
   private void endWrite() {
-    EPOCH.setRelease(this, epoch + (stashed > 0 ? 2 : 1));
+    TABLE_VERSION.setRelease(this, tableVersion + (stashed > 0 ? 2 : 1));
     unlock();
   }
 
   private Result store(long first, long second, long fingerprint, long hash) {
     // The rate's bound counts on this limit, which a stash could otherwise pass.
-    boolean full = size >= shape.slots();
+    boolean full = size >= spec.slots();
     if (!full && (replace(first, 0, fingerprint) || replace(second, 0, fingerprint))) {
       kicks.record(0);
       return Result.STORED;
     }
     if (buckets.eitherHolds(first, second, fingerprint)
-        && copies(first, second, fingerprint) >= (first == second ? 1 : 2) * shape.bucketSize()) {
+        && copies(first, second, fingerprint) >= (first == second ? 1 : 2) * spec.bucketSize()) {
       return Result.TOO_MANY_COPIES;
     }
     int chain = full ? GAVE_UP : walk(first, second, fingerprint, hash);
@@ -269,7 +318,7 @@ public final class BucketTable extends WriteLock implements LongPredicate {
       kicks.record(chain);
       return Result.STORED;
     }
-    boolean promised = size < shape.expectedKeys();
+    boolean promised = size < spec.expectedKeys();
     return promised && replaceInStash(first, 0, Stash.entry(first, second, fingerprint))
         ? Result.STORED
         : Result.NO_ROOM;
@@ -286,15 +335,15 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     long hand = fingerprint;
     long bucket = random < 0 ? first : second;
     long opened = bucket;
-    stamps.open(opened);
+    versions.open(opened);
     try {
-      for (int kick = 0; kick < shape.maxKicks(); kick++) {
+      for (int kick = 0; kick < spec.maxKicks(); kick++) {
         random = random * MIXER + GOLDEN;
-        int slot = (int) (random >>> 61) & (shape.bucketSize() - 1);
+        int slot = (int) (random >>> 61) & (spec.bucketSize() - 1);
         long evicted = buckets.get(bucket, slot);
-        stamps.open(bucket);
+        versions.open(bucket);
         trail[kick] = (byte) buckets.set(bucket, slot, hand);
-        stamps.close(opened);
+        versions.close(opened);
         opened = bucket;
         hand = evicted;
         bucket = other(bucket, hand);
@@ -302,44 +351,44 @@ public final class BucketTable extends WriteLock implements LongPredicate {
           return kick + 1;
         }
       }
-      for (int kick = shape.maxKicks() - 1; kick >= 0; kick--) {
+      for (int kick = spec.maxKicks() - 1; kick >= 0; kick--) {
         bucket = other(bucket, hand);
         long intruder = buckets.get(bucket, trail[kick]);
-        stamps.open(bucket);
+        versions.open(bucket);
         buckets.set(bucket, trail[kick], hand);
-        stamps.close(opened);
+        versions.close(opened);
         opened = bucket;
         hand = intruder;
       }
       return GAVE_UP;
     } finally {
-      stamps.close(opened);
+      versions.close(opened);
     }
   }
 
   private byte[] trail() {
-    if (TRAIL.get().length < shape.maxKicks()) {
-      TRAIL.set(new byte[shape.maxKicks()]);
+    if (TRAIL.get().length < spec.maxKicks()) {
+      TRAIL.set(new byte[spec.maxKicks()]);
     }
     return TRAIL.get();
   }
 
   private boolean replace(long bucket, long fingerprint, long replacement) {
     int slot = buckets.find(bucket, fingerprint);
-    if (slot == Buckets.NOT_FOUND) {
+    if (slot == BucketArray.NOT_FOUND) {
       return false;
     }
-    stamps.open(bucket);
+    versions.open(bucket);
     buckets.set(bucket, slot, replacement);
-    stamps.close(bucket);
+    versions.close(bucket);
     return true;
   }
 
   private boolean replaceInStash(long bucket, long entry, long replacement) {
-    stamps.open(bucket);
+    versions.open(bucket);
     boolean replaced = stash.replace(entry, replacement);
     stashed = Stash.CAPACITY - stash.count(0);
-    stamps.close(bucket);
+    versions.close(bucket);
     return replaced;
   }
 
@@ -350,7 +399,7 @@ public final class BucketTable extends WriteLock implements LongPredicate {
 
   private int copies(long first, long second, long fingerprint) {
     int copies = stashed == 0 ? 0 : stash.count(Stash.entry(first, second, fingerprint));
-    for (int slot = 0; slot < shape.bucketSize(); slot++) {
+    for (int slot = 0; slot < spec.bucketSize(); slot++) {
       copies += buckets.get(first, slot) == fingerprint ? 1 : 0;
       copies += second != first && buckets.get(second, slot) == fingerprint ? 1 : 0;
     }

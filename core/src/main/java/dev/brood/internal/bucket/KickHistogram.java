@@ -6,7 +6,7 @@ import dev.brood.internal.table.KickCounts;
  * Counts inserts by the length of their kick chain: exactly below 16, then eight bins an octave.
  */
 final class KickHistogram {
-  static final int BINS = bin(Shape.MAX_KICKS) + 1;
+  static final int BINS = bin(BucketSpec.MAX_KICKS) + 1;
 
   private final long[] inserts = new long[BINS];
   private long kicks;

@@ -1,8 +1,8 @@
 package dev.brood.internal.bucket;
 
 /**
- * Room for the odd key that an unlucky table cannot place although it holds fewer keys than it
- * promised to take. It is nearly always empty. Entries are not zero, and never move.
+ * Room for a few keys that found no place in a table that has not yet taken the keys it promised to
+ * take. It is nearly always empty. An entry is never zero, and never moves.
  */
 final class Stash {
   static final int CAPACITY = 32;

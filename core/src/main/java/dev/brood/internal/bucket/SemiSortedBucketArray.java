@@ -6,7 +6,7 @@ package dev.brood.internal.bucket;
  *
  * <pre>bucket = rank of the prefixes (12 bits), four suffixes (fingerprint bits - 4 each)</pre>
  */
-final class SemiSortedBuckets extends Buckets {
+final class SemiSortedBucketArray extends BucketArray {
   static final int PREFIX_BITS = 4;
 
   private static final int SLOTS = 4;
@@ -35,9 +35,9 @@ final class SemiSortedBuckets extends Buckets {
   /** The bucket being rewritten; there is one writer at a time. */
   private final long[] sorted = new long[SLOTS];
 
-  SemiSortedBuckets(Shape shape, long[] words) {
-    super(shape, words);
-    suffixBits = shape.fingerprintBits() - PREFIX_BITS;
+  SemiSortedBucketArray(BucketSpec spec, long[] words) {
+    super(spec, words);
+    suffixBits = spec.fingerprintBits() - PREFIX_BITS;
     suffixMask = (1L << suffixBits) - 1;
   }
 

@@ -5,26 +5,26 @@ package dev.brood.internal.bucket;
  * word {@code i / 64}. The fingerprint 0 is an empty slot. A read that races with a write may be
  * wrong, but never throws.
  */
-abstract sealed class Buckets permits PackedBuckets, SemiSortedBuckets {
+abstract sealed class BucketArray permits PackedBucketArray, SemiSortedBucketArray {
   static final int NOT_FOUND = -1;
 
   final long[] words;
   final int bucketBits;
 
-  Buckets(Shape shape, long[] words) {
+  BucketArray(BucketSpec spec, long[] words) {
     this.words = words;
-    bucketBits = shape.bucketBits();
+    bucketBits = spec.bucketBits();
   }
 
-  static Buckets of(Shape shape, long[] words) {
-    return shape.semiSorted()
-        ? new SemiSortedBuckets(shape, words)
-        : new PackedBuckets(shape, words);
+  static BucketArray of(BucketSpec spec, long[] words) {
+    return spec.semiSorted()
+        ? new SemiSortedBucketArray(spec, words)
+        : new PackedBucketArray(spec, words);
   }
 
-  /** A read takes two words, and one of an empty suffix may start at the very end. */
-  static int arrayLength(Shape shape) {
-    return shape.words() + 2;
+  /** Two spare words follow, since a read takes two and may start at the end of the last bucket. */
+  static int arrayLength(BucketSpec spec) {
+    return spec.words() + 2;
   }
 
   abstract boolean eitherHolds(long first, long second, long fingerprint);
@@ -39,6 +39,23 @@ abstract sealed class Buckets permits PackedBuckets, SemiSortedBuckets {
 
   /** Whether the bucket's bits are ones that {@link #set} could have left. */
   abstract boolean isValid(long bucket);
+
+  /**
+   * Brings pairs of buckets into cache, each pair being two numbers in the halves of a long. Java
+   * has no prefetch instruction, so it reads them, in a loop short enough for the processor to have
+   * many misses in flight.
+   */
+  final long touch(long[] pairs, int count) {
+    // Unless a bucket is exactly one word, a read also takes the next, perhaps from another line.
+    int next = bucketBits == Long.SIZE ? 0 : 1;
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      int first = (int) (((pairs[i] >>> 32) * bucketBits) >>> 6);
+      int second = (int) (((pairs[i] & 0xFFFFFFFFL) * bucketBits) >>> 6);
+      sum += words[first] + words[first + next] + words[second] + words[second + next];
+    }
+    return sum;
+  }
 
   /** The 64 bits that start at a bit. */
   final long read(long bit) {

@@ -6,18 +6,18 @@ import dev.brood.internal.jit.Branchless;
  * Buckets whose slots are plain fields of the fingerprint's width. As many slots as fit a word, a
  * group, are compared at once: XOR with the fingerprint in every field, then find a zero field.
  */
-final class PackedBuckets extends Buckets {
+final class PackedBucketArray extends BucketArray {
   private final int bits;
   private final long mask;
   private final int groupBits;
   private final long lowBits;
   private final long highBits;
 
-  PackedBuckets(Shape shape, long[] words) {
-    super(shape, words);
-    bits = shape.fingerprintBits();
-    mask = Shape.fingerprints(bits);
-    groupBits = bits * Math.min(shape.bucketSize(), Integer.highestOneBit(Long.SIZE / bits));
+  PackedBucketArray(BucketSpec spec, long[] words) {
+    super(spec, words);
+    bits = spec.fingerprintBits();
+    mask = BucketSpec.fingerprints(bits);
+    groupBits = bits * Math.min(spec.bucketSize(), Integer.highestOneBit(Long.SIZE / bits));
     long ones = 0;
     for (int bit = 0; bit < groupBits; bit += bits) {
       ones |= 1L << bit;

@@ -7,7 +7,7 @@ import java.util.Locale;
  *
  * @param expectedKeys the distinct keys that it promises to take, or 0 if it promises none
  */
-public record Shape(
+public record BucketSpec(
     long buckets,
     int bucketSize,
     int fingerprintBits,
@@ -22,9 +22,9 @@ public record Shape(
   private static final long MAX_TABLE_BYTES = 17_000_000_000L;
 
   /** Refuses a combination that cannot be built; callers check each value's own range. */
-  public Shape {
+  public BucketSpec {
     checkBucketSize(bucketSize);
-    if (semiSorted && (bucketSize != 4 || fingerprintBits < SemiSortedBuckets.PREFIX_BITS)) {
+    if (semiSorted && (bucketSize != 4 || fingerprintBits < SemiSortedBucketArray.PREFIX_BITS)) {
       throw new IllegalArgumentException(
           "semi-sorting needs buckets of 4 and fingerprints of at least 4 bits, not buckets of "
               + (bucketSize + " and " + fingerprintBits + " bits"));
