@@ -25,7 +25,7 @@ final class Rounding {
   private Rounding() {}
 
   static Part part() {
-    Chart chart = new Chart("Memory at 0.1%", Axis.log("capacity"), Axis.linear("bits a key"));
+    Chart chart = new Chart("Memory at 0.1%", Axis.log("capacity"), Axis.linear("bits a key").fromZero());
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("the 2014 library, published", "68%", "", "", ""));
     for (Structure structure :
@@ -41,9 +41,14 @@ final class Rounding {
               .filter(e -> e.keys() >= 100_000)
               .mapToDouble(Estimate::bitsPerKey)
               .toArray();
-      chart.line(
-          structure.label(),
-          sizes.stream().map(e -> new Point((double) e.keys(), e.bitsPerKey())).toList());
+      List<Point> points =
+          sizes.stream().map(e -> new Point((double) e.keys(), e.bitsPerKey())).toList();
+      // A solid line for this layout would hide the default filter's.
+      if (structure == Structure.BUCKETS_SEMI_SORTED) {
+        chart.dashed(structure.label(), points);
+      } else {
+        chart.line(structure.label(), points);
+      }
       rows.add(
           List.of(
               structure.label(),
