@@ -5,8 +5,13 @@ import static dev.brood.testing.Filters.fill;
 import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.brood.internal.tier.ReadableTier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jetbrains.kotlinx.lincheck.Actor;
@@ -25,86 +30,171 @@ import org.junit.jupiter.params.provider.ValueSource;
  * -Dbrood.interleavings=N} tries more.
  */
 class LinearizabilityTest {
+  private static final String TABLE = "dev.brood.internal.table.";
+
+  /** Arithmetic and scratch space, in which a switch of threads could change nothing. */
+  private static final ManagedStrategyGuarantee UNSHARED =
+      ManagedStrategyGuaranteeKt.forClasses(
+              TABLE + "BlockMath",
+              TABLE + "Geometry",
+              TABLE + "Universe",
+              "dev.brood.internal.memory.ScratchPool",
+              "dev.brood.KeyHasher")
+          .allMethods()
+          .ignore();
+
+  /** The steps of a batch that only fill or read its own arrays. */
+  private static final ManagedStrategyGuarantee BATCH_SCRATCH =
+      ManagedStrategyGuaranteeKt.forClasses(TABLE + "BlockLookup", "dev.brood.Batches")
+          .methods("start", "finish", "hash")
+          .ignore();
+
   /** Lincheck cannot follow a VarHandle over bytes; it switches threads around these instead. */
   private static final ManagedStrategyGuarantee WORD_ACCESS =
-      ManagedStrategyGuaranteeKt.forClasses("dev.brood.internal.table.Table")
-          .methods("word", "put", "setBits")
-          .treatAsAtomic();
+      ManagedStrategyGuaranteeKt.forClasses(TABLE + "Table").methods("word", "put").treatAsAtomic();
 
   /** Leaves far fewer interleavings, for scenarios that are about tiers and locks. */
   private static final ManagedStrategyGuarantee TABLE_CALLS =
-      ManagedStrategyGuaranteeKt.forClasses(
-              "dev.brood.internal.table.Table",
-              "dev.brood.internal.table.Resizer",
-              "dev.brood.internal.table.Universe",
-              "dev.brood.KeyHasher")
+      ManagedStrategyGuaranteeKt.forClasses(TABLE + "Table", "dev.brood.internal.tier.Resizer")
           .allMethods()
           .treatAsAtomic();
+
+  /** Lets a long write fall whole between any two steps of a lookup. */
+  private static final ManagedStrategyGuarantee REFILL =
+      ManagedStrategyGuaranteeKt.forClasses(Window.class.getName())
+          .methods("refill")
+          .treatAsAtomic();
+
+  /** The shortest batch that takes the block lookup. */
+  private static final int BATCH = constant(ReadableTier.class, "MIN_BLOCK");
 
   @ParameterizedTest
   @ValueSource(strings = {"contains 0", "containsInBatch 0"})
   void aLookupFindsAKeyThatIsBeingMoved(String lookup) {
-    check(NearlyFull.class, "count 0", lookup, "add 1");
+    check(NearlyFull.class, WORD_ACCESS, "count 0", lookup, "add 1");
   }
 
-  @Test
-  void aLookupFindsAKeyWhoseOnlyCopyMovesToAnOlderTier() {
-    check(AboutToGrow.class, "add 1; remove 0", "contains 1", "add 1; remove 1");
+  @ParameterizedTest
+  @ValueSource(strings = {"contains 1", "containsInBatch 1"})
+  void aLookupFindsAKeyWhoseOnlyCopyMovesToAnOlderTier(String lookup) {
+    check(AboutToGrow.class, TABLE_CALLS, "add 1; remove 0", lookup, "add 1; remove 1");
   }
 
   @Test
   @Tag("large")
   void addIfAbsentIsAtomicWhileATierOpensAndTheOlderGetsRoom() {
-    check(AboutToGrow.class, "count 0", "addIfAbsent 1", "remove 0; addIfAbsent 1");
+    check(AboutToGrow.class, TABLE_CALLS, "count 0", "addIfAbsent 1", "remove 0; addIfAbsent 1");
   }
 
   @Test
   void anAddIsNotLostWithATierThatIsTrimmedAway() {
-    check(AboutToGrow.class, "add 1; remove 1", "add 1", "trim 0");
+    check(AboutToGrow.class, TABLE_CALLS, "add 1; remove 1", "add 1", "trim 0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"contains 0", "contains 1", "containsInBatch 0", "containsInBatch 1"})
+  void aWindowKeepsLiveKeysAndRevivesNoneWhileItIsSweptAndRefilled(String lookup) {
+    check(Window.class, WORD_ACCESS, "advance 0", lookup, "refill 0");
+  }
+
+  @Test
+  void oneOfTwoThreadsIsToldThatAnExpiredKeyIsNew() {
+    check(Window.class, TABLE_CALLS, "advance 0", "addIfAbsent 1", "addIfAbsent 1");
+  }
+
+  @Test
+  void aKeyExpiresAtOneMomentForAllThreads() {
+    check(
+        Window.class,
+        TABLE_CALLS,
+        "contains 1",
+        "contains 1; contains 1",
+        "advance 0; addIfAbsent 1");
   }
 
   /** Each text lists calls: those made beforehand, and those of each thread. */
   private static void check(
-      Class<? extends Calls> calls, String before, String first, String second) {
+      Class<? extends Calls> calls,
+      ManagedStrategyGuarantee atomic,
+      String before,
+      String first,
+      String second) {
     ExecutionScenario scenario =
         new ExecutionScenario(
-            actors(before),
-            List.of(actors(first), actors(second)),
-            actors("count 0; count 1"),
+            actors(calls, before),
+            List.of(actors(calls, first), actors(calls, second)),
+            actors(calls, "count 0; count 1"),
             null);
     ModelCheckingOptions options =
         new ModelCheckingOptions()
             .iterations(0)
             .addCustomScenario(scenario)
             .invocationsPerIteration(Integer.getInteger("brood.interleavings", 150))
-            .addGuarantee(calls == NearlyFull.class ? WORD_ACCESS : TABLE_CALLS)
+            .addGuarantee(UNSHARED)
+            .addGuarantee(BATCH_SCRATCH)
+            .addGuarantee(REFILL)
+            .addGuarantee(atomic)
+            .invocationTimeout$lincheck(120_000) // A busy machine must not look like a hang.
             .loopBound(10_000)
             .minimizeFailedScenario(false);
 
     assertThatCode(() -> options.check(calls)).doesNotThrowAnyException();
   }
 
-  private static List<Actor> actors(String calls) {
-    return Stream.of(calls.split("; ")).map(call -> actor(call.split(" ", 2))).toList();
+  private static List<Actor> actors(Class<?> owner, String calls) {
+    return Stream.of(calls.split("; ")).map(call -> actor(owner, call.split(" ", 2))).toList();
   }
 
-  private static Actor actor(String[] call) {
+  private static Actor actor(Class<?> owner, String[] call) {
     try {
-      return new Actor(
-          Calls.class.getMethod(call[0], int.class), List.of(Integer.valueOf(call[1])));
+      return new Actor(owner.getMethod(call[0], int.class), List.of(Integer.valueOf(call[1])));
     } catch (NoSuchMethodException e) {
       throw new IllegalArgumentException(e);
     }
   }
 
-  /** Calls on a copy of a filter, with keys given by their place in a list. */
-  public abstract static class Calls {
-    private final CuckooFilter filter;
-    private final long[] keys;
+  private static int constant(Class<?> owner, String name) {
+    try {
+      Field field = owner.getDeclaredField(name);
+      field.setAccessible(true);
+      return field.getInt(null);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
 
-    Calls(CuckooFilter start, long... keys) {
-      filter = start.copy();
+  /** Lookups in a filter, with keys given by their place in a list. */
+  public abstract static class Calls {
+    final long[] keys;
+    private final ReadableFilter filter;
+
+    Calls(ReadableFilter filter, long... keys) {
+      this.filter = filter;
       this.keys = keys;
+    }
+
+    public boolean contains(int key) {
+      return filter.mightContain(keys[key]);
+    }
+
+    /** The batch repeats the key, so that each of its reads can meet the writer. */
+    public int containsInBatch(int key) {
+      long[] batch = new long[BATCH];
+      Arrays.fill(batch, keys[key]);
+      return filter.mightContainEach(batch, new boolean[BATCH]);
+    }
+
+    /** Checks the final state. */
+    public abstract long count(int key);
+  }
+
+  /** Calls on a default filter. */
+  public abstract static class CuckooCalls extends Calls {
+    private final CuckooFilter filter;
+
+    CuckooCalls(CuckooFilter filter, long... keys) {
+      super(filter, keys);
+      this.filter = filter;
     }
 
     public void add(int key) {
@@ -119,14 +209,7 @@ class LinearizabilityTest {
       return filter.remove(keys[key]);
     }
 
-    public boolean contains(int key) {
-      return filter.mightContain(keys[key]);
-    }
-
-    public int containsInBatch(int key) {
-      return filter.mightContainEach(new long[] {keys[key]}, new boolean[1]);
-    }
-
+    @Override
     public long count(int key) {
       return filter.count(keys[key]);
     }
@@ -137,14 +220,14 @@ class LinearizabilityTest {
   }
 
   /** Adding key 1 moves key 0 from its second window to its first, against a reader's direction. */
-  public static class NearlyFull extends Calls {
+  public static class NearlyFull extends CuckooCalls {
     private static final int STORED = 60;
     private static final CuckooFilter START =
         fill(seeded(1e-6).expectedKeys(STORED + 1).build(), 0, STORED);
     private static final long[] KEYS = findMove();
 
     public NearlyFull() {
-      super(START, KEYS);
+      super(START.copy(), KEYS);
     }
 
     private static long[] findMove() {
@@ -170,11 +253,72 @@ class LinearizabilityTest {
   }
 
   /** Key 0 fills the first tier. */
-  public static class AboutToGrow extends Calls {
+  public static class AboutToGrow extends CuckooCalls {
     private static final CuckooFilter START = fill(seeded(1e-6).expectedKeys(1).build(), 0, 1);
 
     public AboutToGrow() {
-      super(START, 0, 1);
+      super(START.copy(), 0, 1);
+    }
+  }
+
+  /**
+   * A window in which key 0 is fresh, and key 1 and many others are one step of time from expiring.
+   * After that step they are still in the table, until the next write sweeps them out.
+   */
+  public static class Window extends Calls {
+    private static final int KEYS = 14;
+    private static final int LAST_SECOND = lastSecondOfOldKeys();
+
+    private final SlidingWindowFilter window;
+
+    public Window() {
+      this(at(LAST_SECOND));
+    }
+
+    private Window(SlidingWindowFilter window) {
+      super(window, 0, 1);
+      this.window = window;
+    }
+
+    public void advance(int unused) {
+      window.advanceTo(Instant.ofEpochSecond(LAST_SECOND + 1));
+    }
+
+    public boolean addIfAbsent(int key) {
+      return window.addIfAbsent(keys[key]);
+    }
+
+    /** New keys take the slots of the expired ones. */
+    public void refill(int unused) {
+      for (long key = -KEYS; key < 0; key++) {
+        window.add(key);
+      }
+    }
+
+    @Override
+    public long count(int key) {
+      return contains(key) ? 1 : 0;
+    }
+
+    private static SlidingWindowFilter at(int second) {
+      SlidingWindowFilter.Builder builder = SlidingWindowFilter.builder().eventTime().seed(1);
+      builder.window(Duration.ofSeconds(100)).expectedKeys(KEYS).falsePositiveRate(1e-6);
+      SlidingWindowFilter window = builder.build();
+      window.advanceTo(Instant.EPOCH);
+      for (long key = 1; key < KEYS; key++) {
+        window.add(key);
+      }
+      window.advanceTo(Instant.ofEpochSecond(second));
+      window.add(0);
+      return window;
+    }
+
+    private static int lastSecondOfOldKeys() {
+      int second = 100;
+      while (at(second + 1).mightContain(1)) {
+        second++;
+      }
+      return second;
     }
   }
 }

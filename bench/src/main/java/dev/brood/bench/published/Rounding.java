@@ -25,7 +25,8 @@ final class Rounding {
   private Rounding() {}
 
   static Part part() {
-    Chart chart = new Chart("Memory at 0.1%", Axis.log("capacity"), Axis.linear("bits a key").fromZero());
+    Chart chart =
+        new Chart("Memory at 0.1%", Axis.log("capacity"), Axis.linear("bits a key").fromZero());
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("the 2014 library, published", "68%", "", "", ""));
     for (Structure structure :
