@@ -216,6 +216,7 @@ public final class DiskStorage implements Storage {
   private void finish(CompletableFuture<Void> done, boolean repairs, @Nullable Throwable failure) {
     running = null;
     underWay = null;
+    keyspace.entries().forEach(entry -> entry.value().forgetClosedPins());
     snapshotFailed = failure != null;
     if (failure != null) {
       Throwable cause = failure.getCause() != null ? failure.getCause() : failure;

@@ -116,6 +116,13 @@ public abstract sealed class Value permits CuckooValue, WindowValue {
     return new Pin(file(pins), pins);
   }
 
+  /** Frees the count of pins if they are all closed, which matters with many small filters. */
+  public void forgetClosedPins() {
+    if (!isPinned()) {
+      pins = null;
+    }
+  }
+
   /** The same filter under other settings. Only for a value that has not been used. */
   abstract Value with(Settings other);
 
