@@ -21,7 +21,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,8 +41,6 @@ import picocli.CommandLine.Parameters;
       "  brood dedup huge.log --rate 1e-6"
     })
 public final class DedupCommand extends Subcommand {
-  private static final InstantSource CLOCK = InstantSource.system();
-
   @Parameters(paramLabel = "FILE", description = "Standard input if there is none, or for -.")
   private List<Path> files = new ArrayList<>();
 
@@ -98,7 +95,7 @@ public final class DedupCommand extends Subcommand {
     InputFiles sources = InputFiles.of(files, streams());
     sources.requireApartFromStandardOutput();
     if (statePath == null) {
-      SeenLines seen = SeenLines.create(mode, expectedLines, CLOCK);
+      SeenLines seen = SeenLines.create(mode, expectedLines);
       summarize(summary(print(input, seen, pipeline -> {})));
     } else {
       sources.requireApartFrom(statePath);
@@ -116,9 +113,7 @@ public final class DedupCommand extends Subcommand {
         state.requireRoomForPrevious();
         streams().requireOutApartFrom(state.previous());
         SeenLines seen =
-            state.exists()
-                ? state.load(CLOCK)
-                : SeenLines.create(state.mode(), expectedLines, CLOCK);
+            state.exists() ? state.load() : SeenLines.create(state.mode(), expectedLines);
         // Ctrl-C also kills the reader of a pipe, along with the lines that it has yet to handle.
         Counts counts = print(input, seen, streams().outIsFinal() ? signal::stops : pipeline -> {});
         signal.drained();

@@ -7,10 +7,10 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.LongBuffer;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An entry of the queue is a tick, then the digest's high and low halves. A tick is a time in
  * milliseconds or the number of lines printed, and never goes back. The queue is a chain of
  * buffers, each holding entries from its position to its limit, and none empty.
+ *
+ * <p>During a run, time goes by a steady clock, which setting the wall clock does not move. Only
+ * the gap between runs is read from the wall clock, and a negative gap counts as none.
  */
 final class DigestWindow implements SeenLines {
   private static final int ENTRY_LONGS = 3;
@@ -26,18 +29,28 @@ final class DigestWindow implements SeenLines {
 
   private final Digester digester;
   private final Window window;
-  private final InstantSource clock;
+  private final Clocks clocks;
   private final ExactSet digests = ExactSet.create();
   private final Deque<LongBuffer> queue = new ArrayDeque<>();
   private long now;
 
+  /** The time at which the steady clock read zero. */
+  private long origin;
+
   /** Reused, since a buffer lives long enough that only a full collection would free it. */
   private @Nullable LongBuffer spare;
 
-  DigestWindow(Digester digester, Window window, InstantSource clock) {
+  /** Both read milliseconds. */
+  record Clocks(LongSupplier wall, LongSupplier steady) {
+    static final Clocks SYSTEM =
+        new Clocks(System::currentTimeMillis, () -> System.nanoTime() / 1_000_000);
+  }
+
+  DigestWindow(Digester digester, Window window, Clocks clocks) {
     this.digester = digester;
     this.window = window;
-    this.clock = clock;
+    this.clocks = clocks;
+    origin = clocks.wall.getAsLong() - clocks.steady.getAsLong();
   }
 
   @Override
@@ -52,7 +65,7 @@ final class DigestWindow implements SeenLines {
 
   private void selectNew(Batch batch) {
     if (window.millis() > 0) {
-      now = Math.max(now, clock.millis());
+      now = time();
       forgetBefore(now - window.millis());
       shrinkAfterBurst();
     }
@@ -60,6 +73,10 @@ final class DigestWindow implements SeenLines {
     for (int i = 0; i < batch.size(); i++) {
       batch.selected()[i] = addIfAbsent(halves[2 * i], halves[2 * i + 1]);
     }
+  }
+
+  private long time() {
+    return origin + clocks.steady.getAsLong();
   }
 
   private boolean addIfAbsent(long high, long low) {
@@ -108,12 +125,15 @@ final class DigestWindow implements SeenLines {
   public void writeTo(DataOutputStream out) throws IOException {
     out.writeLong(digester.seed);
     out.writeLong(digests.size());
+    long toWallClock = window.millis() > 0 ? clocks.wall.getAsLong() - time() : 0;
     for (LongBuffer entries : queue) {
-      for (int at = entries.position(); at < entries.limit(); at++) {
-        out.writeLong(entries.get(at));
+      for (int at = entries.position(); at < entries.limit(); at += ENTRY_LONGS) {
+        out.writeLong(entries.get(at) + toWallClock);
+        out.writeLong(entries.get(at + 1));
+        out.writeLong(entries.get(at + 2));
       }
     }
-    out.writeLong(now);
+    out.writeLong(now + toWallClock);
   }
 
   /** Reads what {@link #writeTo} wrote after the seed. */
@@ -126,6 +146,7 @@ final class DigestWindow implements SeenLines {
       enqueue(high, low);
     }
     now = in.readLong();
+    origin += Math.max(0, now - time());
     return this;
   }
 }

@@ -28,11 +28,9 @@ record LineFilter(CuckooFilter filter) implements SeenLines {
 
   @Override
   public List<Step> selectionSteps() {
-    return List.of(this::selectNew);
-  }
-
-  private void selectNew(Batch batch) {
-    filter.addIfAbsentEachHash(batch.hashes(), 0, batch.size(), batch.selected(), 0);
+    HalfStep.Adder adder =
+        (hashes, count, added) -> filter.addIfAbsentEachHash(hashes, 0, count, added, 0);
+    return List.of(new HalfStep(0, 1, adder), new HalfStep(1, 1, adder));
   }
 
   @Override

@@ -7,27 +7,26 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 
 /** A filter of the lines in a window. */
-record LineFilterWindow(SlidingWindowFilter filter) implements SeenLines {
-  static SeenLines create(DedupMode mode, long expectedLines, InstantSource clock) {
+record LineFilterWindow(SlidingWindowFilter filter, Window window) implements SeenLines {
+  static SeenLines create(DedupMode mode, long expectedLines) {
     SlidingWindowFilter.Builder builder =
         SlidingWindowFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
     if (mode.window().lines() > 0) {
       builder.window(mode.window().lines());
     } else {
-      builder.window(Duration.ofMillis(mode.window().millis())).clock(clock);
+      builder.window(Duration.ofMillis(mode.window().millis()));
       if (expectedLines > 0) {
         builder.expectedKeys(expectedLines);
       }
     }
-    return new LineFilterWindow(builder.build());
+    return new LineFilterWindow(builder.build(), mode.window());
   }
 
-  static SeenLines readFrom(InputStream in, InstantSource clock) throws IOException {
-    return new LineFilterWindow(SlidingWindowFilter.readFrom(in, clock));
+  static SeenLines readFrom(InputStream in, Window window) throws IOException {
+    return new LineFilterWindow(SlidingWindowFilter.readFrom(in), window);
   }
 
   @Override
@@ -37,11 +36,12 @@ record LineFilterWindow(SlidingWindowFilter filter) implements SeenLines {
 
   @Override
   public List<Step> selectionSteps() {
-    return List.of(this::selectNew);
-  }
-
-  private void selectNew(Batch batch) {
-    filter.addIfAbsentEachHash(batch.hashes(), 0, batch.size(), batch.selected(), 0);
+    HalfStep.Adder adder =
+        (hashes, count, added) -> filter.addIfAbsentEachHash(hashes, 0, count, added, 0);
+    // A window of lines must see them in order, where one of time need not.
+    return window.lines() > 0
+        ? List.of(batch -> adder.addEach(batch.hashes(), batch.size(), batch.selected()))
+        : List.of(new HalfStep(0, 1, adder), new HalfStep(1, 1, adder));
   }
 
   @Override

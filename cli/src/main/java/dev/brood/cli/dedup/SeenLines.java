@@ -1,6 +1,7 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.KeyRules;
+import dev.brood.cli.dedup.DigestWindow.Clocks;
 import dev.brood.cli.input.Batch;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.Pipeline;
@@ -11,7 +12,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,27 +33,28 @@ interface SeenLines {
   void writeTo(DataOutputStream out) throws IOException;
 
   /** Nothing seen yet; {@code expectedLines} is 0 if there is no estimate. */
-  static SeenLines create(DedupMode mode, long expectedLines, InstantSource clock) {
+  static SeenLines create(DedupMode mode, long expectedLines) {
     if (!mode.isExact()) {
       return mode.forgets()
-          ? LineFilterWindow.create(mode, expectedLines, clock)
+          ? LineFilterWindow.create(mode, expectedLines)
           : LineFilter.create(mode, expectedLines);
     }
     Digester digester = new Digester(new SecureRandom().nextLong(), mode.rules());
     return mode.forgets()
-        ? new DigestWindow(digester, mode.window(), clock)
+        ? new DigestWindow(digester, mode.window(), Clocks.SYSTEM)
         : new DigestSet(digester);
   }
 
   /** Reads what {@link #writeTo} wrote under the same mode. */
-  static SeenLines readFrom(DataInputStream in, DedupMode mode, InstantSource clock)
-      throws IOException {
+  static SeenLines readFrom(DataInputStream in, DedupMode mode) throws IOException {
     if (!mode.isExact()) {
-      return mode.forgets() ? LineFilterWindow.readFrom(in, clock) : LineFilter.readFrom(in);
+      return mode.forgets()
+          ? LineFilterWindow.readFrom(in, mode.window())
+          : LineFilter.readFrom(in);
     }
     Digester digester = new Digester(in.readLong(), mode.rules());
     return mode.forgets()
-        ? new DigestWindow(digester, mode.window(), clock).readEntries(in)
+        ? new DigestWindow(digester, mode.window(), Clocks.SYSTEM).readEntries(in)
         : DigestSet.readFrom(in, digester);
   }
 }

@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
@@ -43,7 +42,7 @@ record StateFile(Path file, DedupMode mode) {
     }
   }
 
-  SeenLines load(InstantSource clock) throws IOException {
+  SeenLines load() throws IOException {
     Checksum checksum = new CRC32C();
     try (DataInputStream in =
         new DataInputStream(
@@ -55,7 +54,7 @@ record StateFile(Path file, DedupMode mode) {
         throw new IOException(
             "it was made with " + saved.asOptions() + "; give the same options, or another file");
       }
-      SeenLines seen = SeenLines.readFrom(in, mode, clock);
+      SeenLines seen = SeenLines.readFrom(in, mode);
       verify(in, checksum);
       if (in.read() >= 0) {
         throw new IOException("the state is damaged: more bytes follow its end");

@@ -8,20 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.brood.KeyRules;
 import dev.brood.cli.Run;
+import dev.brood.cli.dedup.DigestWindow.Clocks;
 import dev.brood.cli.input.Blanks;
 import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.RecordPrinter;
 import dev.brood.cli.shell.Progress;
-import dev.brood.io.AtomicFile.Access;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.InstantSource;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
@@ -103,22 +104,51 @@ class DedupTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {DedupMode.EXACT, 1e-9})
-  void aTimeWindowForgetsAndSurvivesAClockThatStepsBack(double rate) throws IOException {
-    long[] millis = {1_000_000};
-    InstantSource clock = () -> Instant.ofEpochMilli(millis[0]);
-    DedupMode mode = new DedupMode(rate, new Window(0, 1000), KeyRules.EXACT);
-    SeenLines seen = SeenLines.create(mode, 0, clock);
+  @ValueSource(strings = {"", " --rate=1e-9"})
+  void aTimeWindowRemembersAcrossRunsAndForgets(String option) throws Exception {
+    String input = lines(IntStream.range(0, 50_000));
+    assertThat(resume(input + input, "--window=1h" + option).out()).isEqualTo(input);
+    assertThat(resume("7\na\n", "--window=1h" + option).out()).isEqualTo("a\n");
+
+    Files.delete(dir.resolve("s"));
+    resume("a\n", "--window=10ms" + option);
+    Thread.sleep(30);
+    assertThat(resume("a\n", "--window=10ms" + option).out()).isEqualTo("a\n");
+  }
+
+  @Test
+  void anExactTimeWindowNeitherForgetsEarlyNorStallsWhenTheClockIsSet() throws IOException {
+    long year = Duration.ofDays(365).toMillis();
+    long[] steady = {5};
+    long[] error = {0};
+    Clocks clocks = new Clocks(() -> 50 * year + steady[0] + error[0], () -> steady[0]);
+    SeenLines seen = secondWindow(clocks);
     printNew(seen, lines(IntStream.range(0, 50_000)));
-    millis[0] += 999;
+
+    error[0] = year;
+    steady[0] += 1000;
     assertThat(printNew(seen, "7\na\n")).isEqualTo("a\n");
-    StateFile state = new StateFile(dir.resolve("s"), mode);
-    state.save(seen, Access.DEFAULT, /* keepPrevious= */ false);
-    millis[0] -= 5000;
-    seen = state.load(clock);
-    assertThat(printNew(seen, "7\na\nb\n")).isEqualTo("b\n");
-    millis[0] += 5300;
-    assertThat(printNew(seen, "7\na\nb\n")).isEqualTo("7\n");
+    steady[0] += 1;
+    assertThat(printNew(seen, "7\na\n")).isEqualTo("7\n");
+
+    seen = nextRun(seen, clocks, () -> error[0] = 0);
+    assertThat(printNew(seen, "7\na\n")).isEmpty();
+    seen = nextRun(seen, clocks, () -> steady[0] += 1000);
+    assertThat(printNew(seen, "7\na\n")).isEqualTo("a\n");
+  }
+
+  private static DigestWindow secondWindow(Clocks clocks) {
+    return new DigestWindow(new Digester(1, KeyRules.EXACT), new Window(0, 1000), clocks);
+  }
+
+  private static SeenLines nextRun(SeenLines seen, Clocks clocks, Runnable meanwhile)
+      throws IOException {
+    ByteArrayOutputStream saved = new ByteArrayOutputStream();
+    seen.writeTo(new DataOutputStream(saved));
+    meanwhile.run();
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(saved.toByteArray()));
+    assertThat(in.readLong()).as("the seed").isEqualTo(1);
+    return secondWindow(clocks).readEntries(in);
   }
 
   private static String printNew(SeenLines seen, String text) throws IOException {
