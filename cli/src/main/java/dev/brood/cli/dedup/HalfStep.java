@@ -11,7 +11,7 @@ import dev.brood.cli.input.Step;
  * filter picks its shard by the lowest bits, so the halves do not wait for each other's locks.
  */
 final class HalfStep implements Step {
-  private static final int BLOCK = 1024;
+  private static final int BLOCK = 4096;
 
   /** Adds the first {@code count} hashes in order, and says of each whether it was new. */
   interface Adder {
