@@ -56,18 +56,6 @@ final class Bytes {
     return (marks & HIGH_BITS) == 0;
   }
 
-  /** The first index that holds a byte outside ASCII, or {@code to}. */
-  static int afterAscii(byte[] text, int from, int to) {
-    int at = from;
-    while (at <= to - Long.BYTES && ((long) WORDS.get(text, at) & HIGH_BITS) == 0) {
-      at += Long.BYTES;
-    }
-    while (at < to && text[at] >= 0) {
-      at++;
-    }
-    return at;
-  }
-
   /** The first index that holds neither a space nor a tab, or {@code to}. */
   static int afterBlanks(byte[] text, int from, int to) {
     int at = from;

@@ -4,9 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonPath {
   private final String path;
 
-  /** For each step, the names that go on from it and where they lead. A name may hold dots. */
-  private final List<Map<String, Integer>> names = new ArrayList<>();
+  /** A name may hold dots: {@code names[step][i]} is the one that covers {@code i + 1} steps. */
+  private final String[][] names;
 
   /** For each step, the place in an array that it stands for, or -1. */
   private final int[] indexes;
@@ -34,11 +32,12 @@ final class JsonPath {
       steps.addAll(List.of(dotted.split("\\.", -1)));
     }
     indexes = new int[steps.size()];
+    names = new String[steps.size()][];
     for (int from = 0; from < steps.size(); from++) {
       indexes[from] = steps.get(from).matches("\\d{1,9}") ? Integer.parseInt(steps.get(from)) : -1;
-      names.add(new HashMap<>());
-      for (int to = from + 1; to <= (isPointer ? from + 1 : steps.size()); to++) {
-        names.get(from).put(String.join(".", steps.subList(from, to)), to);
+      names[from] = new String[isPointer ? 1 : steps.size() - from];
+      for (int i = 0; i < names[from].length; i++) {
+        names[from][i] = String.join(".", steps.subList(from, from + i + 1));
       }
     }
   }
@@ -73,7 +72,7 @@ final class JsonPath {
     for (int index = 0; !json.nextToken().isStructEnd(); index++) {
       int next = index == indexes[step] ? step + 1 : 0;
       if (token == JsonToken.START_OBJECT) {
-        next = names.get(step).getOrDefault(json.currentName(), 0);
+        next = stepAfter(step, json.currentName());
         json.nextToken();
       }
       if (next == 0) {
@@ -92,6 +91,16 @@ final class JsonPath {
       }
     }
     return value;
+  }
+
+  /** 0 if the path does not go on with this name. */
+  private int stepAfter(int step, String name) {
+    for (int i = 0; i < names[step].length; i++) {
+      if (names[step][i].equals(name)) {
+        return step + i + 1;
+      }
+    }
+    return 0;
   }
 
   /** Python writes NaN for a missing number. */

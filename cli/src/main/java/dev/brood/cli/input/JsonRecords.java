@@ -41,18 +41,16 @@ final class JsonRecords implements Closeable {
   private final Batch batch;
   private final int length;
   private final KeyBuilder keys;
-  private final List<JsonPath> paths = new ArrayList<>();
+  private final List<JsonPath> paths;
   private final List<JsonParser> parsers = new ArrayList<>();
   private int parsersStart;
   private int nextLineStart = -1;
 
-  JsonRecords(Batch batch, KeyFormat format, KeyBuilder keys) {
+  JsonRecords(Batch batch, List<JsonPath> paths, KeyBuilder keys) {
     this.batch = batch;
+    this.paths = paths;
     this.keys = keys;
     length = batch.textLength;
-    for (String part : format.parts) {
-      paths.add(new JsonPath(part));
-    }
   }
 
   /** Adds the record on a line, whose line end runs from {@code jsonEnd} to {@code end}. */

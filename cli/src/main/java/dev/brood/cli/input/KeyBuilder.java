@@ -89,16 +89,10 @@ final class KeyBuilder {
   }
 
   void requireUtf8(int from, int to, int line) throws BadLineException {
-    int start = batch.isAscii || !format.mustBeText ? to : Bytes.afterAscii(batch.text, from, to);
-    if (start == to) {
+    if (batch.isAscii || !format.mustBeText || Bytes.isAsciiText(batch.text, from, to)) {
       return;
     }
-    // The decoder is slow over the ASCII that follows its first other character.
-    int end = to;
-    while (end - start > Long.BYTES && Bytes.isAsciiText(batch.text, end - Long.BYTES, end)) {
-      end -= Long.BYTES;
-    }
-    ByteBuffer bytes = ByteBuffer.wrap(batch.text, start, end - start);
+    ByteBuffer bytes = ByteBuffer.wrap(batch.text, from, to - from);
     CoderResult result;
     do {
       result = utf8.decode(bytes, decoded.clear(), true);

@@ -133,6 +133,12 @@ final class LayoutFinder {
   private Row firstRow() throws IOException {
     int end = options.headerLine() > 0 ? 1 : SAMPLE_LINES;
     for (int i = 0; i < end && hasLine(i); i++) {
+      // As in a web server's log, a quote follows a space before any delimiter.
+      if (findsDelimiter
+          && !options.hasHeader()
+          && lines.get(i).text.matches("(?s)[^,\t;|\"]* \".*")) {
+        throw noDelimiter(lines.get(i));
+      }
       List<Row> splits =
           readings(i).stream()
               .filter(row -> row.cells.size() > 1 && !(options.hasHeader() && row.mayBeTitle()))
@@ -151,10 +157,7 @@ final class LayoutFinder {
     }
     for (Line line : lines) {
       if (findsDelimiter && !decode(line.text).matches("\"[^\"]*\"|[\\p{L}\\p{M}\\p{N}@._+-]*")) {
-        throw new BadLineException(
-            line.number,
-            "no comma, tab, semicolon or | separates the fields; give --delimiter, as in"
-                + " --delimiter : or --delimiter whitespace, or for one column --delimiter tab");
+        throw noDelimiter(line);
       }
     }
     return readings.get(0);
@@ -231,6 +234,13 @@ final class LayoutFinder {
         .filter(i -> test.test(decode(row.cells.get(i))))
         .boxed()
         .toList();
+  }
+
+  private static IOException noDelimiter(Line line) {
+    return new BadLineException(
+        line.number,
+        "cannot tell what separates the fields; give --delimiter, as in --delimiter : or"
+            + " --delimiter whitespace, or for a table of one column, --delimiter tab");
   }
 
   private static IOException noColumn(String name, Row first) {

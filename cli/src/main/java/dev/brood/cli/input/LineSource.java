@@ -1,6 +1,8 @@
 package dev.brood.cli.input;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Plain lines and JSON Lines, in which a record is one line that ends with LF or CRLF. */
@@ -8,11 +10,15 @@ final class LineSource implements RecordSource {
   private final LineReader reader;
   private final KeyFormat format;
   private final char comment;
+  private final List<JsonPath> paths = new ArrayList<>();
 
   LineSource(LineReader reader, KeyFormat format, char comment) {
     this.reader = reader;
     this.format = format;
     this.comment = comment;
+    for (String field : format.parts) {
+      paths.add(new JsonPath(field));
+    }
   }
 
   @Override
@@ -22,7 +28,7 @@ final class LineSource implements RecordSource {
 
   private void parse(Batch batch) throws IOException {
     KeyBuilder keys = new KeyBuilder(batch, format);
-    try (JsonRecords json = format.parts.isEmpty() ? null : new JsonRecords(batch, format, keys)) {
+    try (JsonRecords json = paths.isEmpty() ? null : new JsonRecords(batch, paths, keys)) {
       int length = batch.textLength;
       for (int start = 0; start < length; ) {
         start = parseLine(batch, start, length, keys, json);

@@ -149,12 +149,20 @@ final class RowChecks {
     if (advice == null && !layout.hasHeader()) {
       advice = adviceOn(String.join(delimiter, layout.firstRow()));
     }
-    if (advice == null && firstWidth == 1 && layout.named()) {
+    if (advice != null) {
+      return new BadLineException(line, problem + "; " + advice);
+    }
+    boolean guessed = options.dialect().delimiter() == Dialect.NONE;
+    if (firstWidth == 1 && layout.named()) {
       advice = "if the table has one column, give a --delimiter that it does not hold";
-    } else if (advice == null) {
+    } else if (firstWidth == 1 && !layout.hasHeader()) {
+      advice = "to skip a title and header, give --header";
+    } else if (guessed && !layout.named()) {
       advice =
-          (layout.named() ? "" : "if a title comes first, give --header or --header-line; ")
-              + "if rows differ only at their ends, give --ragged";
+          "if '%s' does not separate the fields, give --delimiter; if rows only end early or late, give --ragged"
+              .formatted(delimiter.replace("\t", "tab"));
+    } else {
+      advice = "if rows only end early or late, give --ragged";
     }
     return new BadLineException(line, problem + "; " + advice);
   }

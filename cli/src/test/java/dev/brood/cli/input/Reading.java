@@ -15,12 +15,17 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** Ways to run the reader. Options are given as one text, with spaces between them. */
 abstract class Reading {
+  /** Parsing options would take most of the fuzzer's time. */
+  private static final Map<String, FormatOptions> PARSED = new ConcurrentHashMap<>();
+
   @TempDir Path dir;
 
   /** What the reader found: the keys, and all that {@code dedup} would print if none repeated. */
@@ -40,7 +45,9 @@ abstract class Reading {
             return super.read(bytes, offset, Math.min(length, pace));
           }
         };
-    FormatOptions format = CommandLine.populateCommand(new FormatOptions(), words(options));
+    FormatOptions format =
+        PARSED.computeIfAbsent(
+            options, text -> CommandLine.populateCommand(new FormatOptions(), words(text)));
     List<String> keys = new ArrayList<>();
     Step collect =
         batch -> {

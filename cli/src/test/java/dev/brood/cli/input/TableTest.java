@@ -164,6 +164,7 @@ class TableTest extends Reading {
     assertThat(keys(apache, "--delimiter=whitespace --column=7")).containsExactly("/a", "/b");
     assertThat(keys("  PID CMD\n    7 sh\n", "--delimiter=whitespace --column=CMD"))
         .containsExactly("sh");
+    assertThat(stop(apache, "--column=1")).contains("--delimiter whitespace");
     assertThat(stop(apache, "--delimiter=whitespace --column=70")).contains("no record has");
   }
 
