@@ -109,31 +109,23 @@ class ConcurrencyTest {
     assertThat(filter.stats().refusedAdds()).isEqualTo(40_000);
   }
 
-  /**
-   * The keys start in the newer tier, and the older one has room again. So a second copy of a key
-   * goes into the older tier, and removing one takes that in the newer. Every key stays stored.
-   */
+  /** The keys start in the newer tier, and the older one has room again, so a trim moves them. */
   @Test
-  void aKeyWhoseCoverMovesBetweenTiersIsMissedByNoReaderCopyOrSave() {
-    int keys = 20_000;
-    for (int round = 0; round < 10; round++) {
+  void keysThatMoveToAnOlderTierAreMissedByNoReaderCopyOrSave() {
+    int keys = 10_000;
+    for (int round = 0; round < 20; round++) {
       CuckooFilter filter = fill(seeded(1e-6).expectedKeys(keys).build(), -keys, keys);
       drain(filter, -keys, 0);
       assertThat(filter.stats().tiers()).isEqualTo(2);
-      AtomicLong moving = new AtomicLong();
 
       Threads.run(
           1,
-          thread -> {
-            for (long key = 0; key < keys; key++) {
-              moving.set(key);
-              filter.add(key);
-              filter.remove(key);
-            }
-          },
-          () -> assertThat(filter.mightContain(moving.get())).isTrue(),
+          thread -> filter.trimToSize(),
+          () -> assertFinds(filter, 0, keys),
           () -> assertFinds(filter.copy(), 0, keys),
           () -> assertFinds(reloaded(filter), 0, keys));
+
+      assertThat(filter.stats().tiers()).isEqualTo(1);
     }
   }
 

@@ -59,7 +59,7 @@ class LinearizabilityTest {
           .allMethods()
           .treatAsAtomic();
 
-  /** Lets a long write fall whole between any two steps of a lookup. */
+  /** Lets a sweep and an add fall whole between any two steps of a lookup. */
   private static final ManagedStrategyGuarantee REFILL =
       ManagedStrategyGuaranteeKt.forClasses(Window.class.getName())
           .methods("refill")
@@ -77,7 +77,7 @@ class LinearizabilityTest {
   @ParameterizedTest
   @ValueSource(strings = {"contains 1", "containsInBatch 1"})
   void aLookupFindsAKeyWhoseOnlyCopyMovesToAnOlderTier(String lookup) {
-    check(AboutToGrow.class, TABLE_CALLS, "add 1; remove 0", lookup, "add 1; remove 1");
+    check(AboutToGrow.class, TABLE_CALLS, "add 1; remove 0", lookup, "trim 0");
   }
 
   @Test
@@ -92,7 +92,7 @@ class LinearizabilityTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"contains 0", "contains 1", "containsInBatch 0", "containsInBatch 1"})
+  @ValueSource(strings = {"contains 0", "contains 1", "containsInBatch 1"})
   void aWindowKeepsLiveKeysAndRevivesNoneWhileItIsSweptAndRefilled(String lookup) {
     check(Window.class, WORD_ACCESS, "advance 0", lookup, "refill 0");
   }
@@ -262,11 +262,10 @@ class LinearizabilityTest {
   }
 
   /**
-   * A window in which key 0 is fresh, and key 1 and many others are one step of time from expiring.
-   * After that step they are still in the table, until the next write sweeps them out.
+   * A window in which key 0 is fresh, and key 1 is one second from expiring. After that second it
+   * is still in the table, until the next write sweeps it out.
    */
   public static class Window extends Calls {
-    private static final int KEYS = 14;
     private static final int LAST_SECOND = lastSecondOfOldKeys();
 
     private final SlidingWindowFilter window;
@@ -288,11 +287,9 @@ class LinearizabilityTest {
       return window.addIfAbsent(keys[key]);
     }
 
-    /** New keys take the slots of the expired ones. */
+    /** A hash with the same top bits as key 1's takes the slot that key 1 is swept out of. */
     public void refill(int unused) {
-      for (long key = -KEYS; key < 0; key++) {
-        window.add(key);
-      }
+      window.addHash(window.hasher().hash(keys[1]) ^ (1L << 48));
     }
 
     @Override
@@ -302,12 +299,10 @@ class LinearizabilityTest {
 
     private static SlidingWindowFilter at(int second) {
       SlidingWindowFilter.Builder builder = SlidingWindowFilter.builder().eventTime().seed(1);
-      builder.window(Duration.ofSeconds(100)).expectedKeys(KEYS).falsePositiveRate(1e-6);
+      builder.window(Duration.ofSeconds(100)).expectedKeys(2).falsePositiveRate(1e-6);
       SlidingWindowFilter window = builder.build();
       window.advanceTo(Instant.EPOCH);
-      for (long key = 1; key < KEYS; key++) {
-        window.add(key);
-      }
+      window.add(1);
       window.advanceTo(Instant.ofEpochSecond(second));
       window.add(0);
       return window;

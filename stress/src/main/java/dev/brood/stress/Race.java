@@ -47,20 +47,13 @@ record Race(ReadableFilter filter, Runnable write) {
     return new Race(filter, () -> growAndShrink(filter));
   }
 
-  /** Each key gets a copy in the first tier, which has room again, and loses that in the second. */
+  /** A trim moves the keys from the second tier to the first, which has room again. */
   static Race moveToOlderTier() {
     CuckooFilter filter = builder().expectedKeys(KEYS).build();
     filter.addAll(OTHERS);
     filter.addAll(WATCHED);
     filter.removeEach(OTHERS, new boolean[KEYS]);
-    return new Race(
-        filter,
-        () -> {
-          for (long key : WATCHED) {
-            filter.add(key);
-            filter.remove(key);
-          }
-        });
+    return new Race(filter, filter::trimToSize);
   }
 
   /** Older keys expire and are swept out, and new ones fill the table again. */

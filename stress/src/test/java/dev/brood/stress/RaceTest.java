@@ -26,11 +26,7 @@ class RaceTest {
 
   @Test
   void keysLeaveTheNewerTier() {
-    assertHappens(
-        Race::moveToOlderTier,
-        (before, after) ->
-            before.tiers() == 2
-                && after.expectedFalsePositiveRate() > before.expectedFalsePositiveRate());
+    assertHappens(Race::moveToOlderTier, (before, after) -> after.tiers() < before.tiers());
   }
 
   @Test
