@@ -276,6 +276,15 @@ public final class CuckooFilter implements Filter, Serializable {
   }
 
   /**
+   * Grows now, so that adds up to so many distinct keys in all need no growing. A filter otherwise
+   * grows in small steps, which saves memory but takes most of the time of its adds. It stops short
+   * at {@link #maximumKeys} and {@link #maximumBytes}.
+   */
+  public void ensureCapacity(long keys) {
+    hashes.reserve(keys);
+  }
+
+  /**
    * Gives back the memory that the present keys do not need. A filter that outgrew its estimate and
    * is within it again also gets its speed back. Lookups carry on meanwhile.
    */

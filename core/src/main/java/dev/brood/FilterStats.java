@@ -22,7 +22,8 @@ package dev.brood;
  * @param meanKicks the mean number of entries that an insert moved to their other place
  * @param p99Kicks the number of moves that 99% of inserts stayed within
  * @param longestKicks the most moves that one insert made; a search for a free slot seldom makes
- *     more than 10, and {@link CuckooFilter} counts up to 15
+ *     more than 10, and {@link CuckooFilter} counts up to 15. Tables of under 1,024 slots keep no
+ *     count of moves
  */
 public record FilterStats(
     long keys,

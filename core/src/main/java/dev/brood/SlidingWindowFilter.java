@@ -269,6 +269,14 @@ public final class SlidingWindowFilter implements ReadableFilter {
     hashes.advanceTo(eventMillis(time));
   }
 
+  /**
+   * As {@link CuckooFilter#ensureCapacity}, for a time window that expects a burst. Room that stays
+   * unused is given back as time passes.
+   */
+  public void ensureCapacity(long keys) {
+    hashes.reserve(keys);
+  }
+
   /** The length of a count window; empty for a time window. */
   public OptionalLong windowKeys() {
     Span span = hashes.span();
@@ -299,8 +307,7 @@ public final class SlidingWindowFilter implements ReadableFilter {
 
   @Override
   public boolean mightContainHash(long hash) {
-    hashes.tick();
-    return hashes.contains(hash);
+    return hashes.containsNow(hash);
   }
 
   @Override

@@ -5,9 +5,11 @@ import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.brood.testing.Threads;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -43,6 +45,17 @@ class AllocationTest {
     // The first round grows tables and scratch space, and the compiler allocates now and then.
     assertThat(LongStream.range(0, 8).map(i -> bytesAllocatedBy(round))).contains(0L);
     assertEmpty(filter);
+  }
+
+  @Test
+  void aNewThreadBorrowsTheScratchSpaceOfAnEarlierOne() {
+    CuckooFilter filter = seeded(0.001).expectedKeys(1_000).build();
+    long[] batch = new long[100];
+    boolean[] answers = new boolean[batch.length];
+    Runnable call = () -> filter.mightContainEach(batch, answers);
+    call.run();
+
+    Threads.run(1, thread -> assertThat(bytesAllocatedBy(call)).isLessThan(1_000));
   }
 
   private static long bytesAllocatedBy(Runnable work) {

@@ -143,6 +143,21 @@ class BatchTest {
     assertFinds(filter, 0, capacity);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 30000", "1000, 500", "1000, 5000", "30000, 10"})
+  void aRefusedBatchGivesBackTheMemoryThatItGrew(int estimate, int keys) {
+    CuckooFilter filter =
+        fill(seeded(0.001).expectedKeys(estimate).maximumBytes(200_000).build(), 0, keys);
+    long before = filter.sizeInBytes();
+
+    assertThatExceptionOfType(FilterFullException.class)
+        .isThrownBy(() -> filter.addAll(LongStream.range(0, 200_000).toArray()));
+
+    assertThat(filter.sizeInBytes()).isBetween(before * 3 / 4, before);
+    assertThat(filter.size()).isEqualTo(keys);
+    assertFinds(filter, 0, keys);
+  }
+
   @Test
   void badArgumentsAreRefusedBeforeAnythingHappens() {
     CuckooFilter filter = seeded(0.01).build();

@@ -148,6 +148,29 @@ class GrowthTest {
     assertThat(filter.sizeInBytes()).isEqualTo(bytes);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 50000", "1000, 50000", "50000, 20000"})
+  void afterEnsuringCapacityAddsGrowNothing(int estimate, int keys) {
+    CuckooFilter filter = fill(seeded(1e-6).expectedKeys(estimate).build(), 0, 100);
+
+    filter.ensureCapacity(keys);
+    long steps = filter.stats().growthSteps();
+
+    assertFinds(fill(filter, 100, keys), 0, keys);
+    assertThat(filter.stats().growthSteps()).isEqualTo(steps);
+    assertThat(filter.sizeInBytes()).isLessThan(5L * Math.max(keys, estimate));
+  }
+
+  @Test
+  void ensuringCapacityStopsAtMaximumBytes() {
+    CuckooFilter filter = seeded(0.001).maximumBytes(10_000).build();
+
+    filter.ensureCapacity(Long.MAX_VALUE);
+
+    assertThat(filter.sizeInBytes()).isLessThanOrEqualTo(10_000);
+    assertFinds(fill(filter, 0, 100), 0, 100);
+  }
+
   @Test
   void aCopyIsIndependent() {
     CuckooFilter original = fill(fill(seeded(1e-6).expectedKeys(100).build(), 0, 1_000), 0, 1_000);

@@ -31,6 +31,7 @@ class SmallHeapTest {
     long keys = Long.parseLong(arguments[2]);
     switch (arguments[0]) {
       case "outgrow" -> outgrowTheHeap();
+      case "bulk" -> outgrowTheHeapInBulk();
       case "refuse" -> refuseWhatCannotFit();
       case "stream" -> {
         fill(seeded(0.001).expectedKeys(keys).build(), 0, 10_000).save(file);
@@ -50,6 +51,11 @@ class SmallHeapTest {
   @Test
   void runningOutOfHeapWhileGrowingLeavesTheFilterWhole() throws Exception {
     run("outgrow", 24, 0);
+  }
+
+  @Test
+  void aBulkAddThatRunsOutOfHeapStoresNothing() throws Exception {
+    run("bulk", 16, 0);
   }
 
   @Test
@@ -96,6 +102,31 @@ class SmallHeapTest {
     assertThat(filter.size()).isEqualTo(stored).isGreaterThan(10_000);
     assertThat(filter.copy().sizeInBytes()).isEqualTo(filter.sizeInBytes());
     assertFinds(fill(filter, stored, stored + 50_000), 0, stored + 50_000);
+  }
+
+  private static void outgrowTheHeapInBulk() {
+    long[] batch = new long[100_000];
+    for (int round = 0; round < 3; round++) {
+      CuckooFilter filter = seeded(1e-9).seed(round).expectedKeys(1_000).build();
+      List<byte[]> ballast = new ArrayList<>();
+      IntStream.range(0, 70 + 7 * round).forEach(i -> ballast.add(new byte[100_000]));
+      long stored = 0;
+      try {
+        for (; ; stored += batch.length) {
+          for (int i = 0; i < batch.length; i++) {
+            batch[i] = stored + i;
+          }
+          filter.addAll(batch);
+        }
+      } catch (OutOfMemoryError expected) {
+        ballast.clear();
+      }
+      assertThat(filter.size()).isEqualTo(stored).isPositive();
+      assertFinds(filter, 0, stored);
+      assertThat(filter.size()).as("no helper went on storing").isEqualTo(stored);
+      filter.addAll(batch);
+      assertFinds(filter, stored, stored + batch.length);
+    }
   }
 
   private static void refuseWhatCannotFit() throws IOException {

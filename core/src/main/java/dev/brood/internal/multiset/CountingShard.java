@@ -35,7 +35,9 @@ final class CountingShard extends Shard {
     return bareBytes(universe, windows)
         + (repeatWindows == 0
             ? 0
-            : RepeatCounts.ownBytes(1) + Table.sizeInBytes(universe, repeatWindows, true));
+            : RepeatCounts.ownBytes(1)
+                + RepeatHints.sizeInBytes(repeatWindows)
+                + Table.sizeInBytes(universe, repeatWindows, true));
   }
 
   /** The bytes of a shard with no room for repeats. */
@@ -57,6 +59,21 @@ final class CountingShard extends Shard {
   long repeatsOf(long value) {
     RepeatCounts counts = repeats;
     return counts == null ? 0 : counts.get(value);
+  }
+
+  /**
+   * Removes a value that is held once from a table that is as it was planned, or changes nothing.
+   */
+  boolean removeDirectly(long hash) {
+    Table table = table();
+    RepeatCounts counts = repeats;
+    if (!table.isDirectAndPaired()
+        || (counts != null && counts.mayCount(table.valueOf(hash)))
+        || !table.removeDirectly(hash)) {
+      return false;
+    }
+    removed(table);
+    return true;
   }
 
   /** Takes away one copy of the hash's value; false if there is none. */
@@ -119,11 +136,6 @@ final class CountingShard extends Shard {
     tier.budget().adjust(extra);
     repeats = image.repeats();
     return true;
-  }
-
-  /** Makes room for so many values in all, if the limit on bytes allows it. */
-  void reserve(int values, int finalWindows) {
-    tryReplace(Resizer.withRoomFor(table(), values, finalWindows));
   }
 
   /** Gives back spare memory; all of it, or only what a new shard would not have. */
@@ -190,14 +202,15 @@ final class CountingShard extends Shard {
 
   private static @Nullable RepeatCounts emptyRepeats(Tier<?> tier, Universe universe) {
     int windows = repeatWindows(tier, universe);
-    return windows == 0 ? null : new RepeatCounts(new Table(universe, windows, true));
+    return windows == 0 ? null : new RepeatCounts(windows, new Table(universe, windows, true));
   }
 
   private static int repeatWindows(Tier<?> tier, Universe universe) {
     return tier.number() > 0 ? 0 : repeatWindows(tier.plan(), tier.shardCount(), universe);
   }
 
-  private static int repeatWindows(Plan plan, int shards, Universe universe) {
+  /** The windows that a first tier of so many shards plans for the repeats of one. */
+  static int repeatWindows(Plan plan, int shards, Universe universe) {
     return RepeatCounts.windowsForCollisions(universe, (double) plan.ownExpectedKeys() / shards);
   }
 }

@@ -109,15 +109,52 @@ public final class Multiset extends Tiers<CountingShard> {
   }
 
   public Outcome add(long hash) {
-    return write(Verb.ADD, hash, 0);
+    return addDirectly(hash) ? Outcome.STORED : write(Verb.ADD, hash, 0);
   }
 
   public Outcome addIfAbsent(long hash) {
-    return write(Verb.ADD_IF_ABSENT, hash, 0);
+    return addDirectly(hash) ? Outcome.STORED : write(Verb.ADD_IF_ABSENT, hash, 0);
   }
 
   public boolean remove(long hash) {
-    return write(Verb.REMOVE, hash, 0) == Outcome.REMOVED;
+    return removeDirectly(hash) || write(Verb.REMOVE, hash, 0) == Outcome.REMOVED;
+  }
+
+  /**
+   * The usual write to a filter that is as it was planned, in so few instructions that the next
+   * one's cache misses overlap its own. At 50M keys that makes adds and removes 1.5 times as fast.
+   */
+  private boolean addDirectly(long hash) {
+    Tier<CountingShard> top = newest();
+    CountingShard gate = top.shardOf(hash);
+    if (top.older() != null || !gate.tryLock()) {
+      return false;
+    }
+    try {
+      boolean done = top == newest() && gate.addDirectly(hash);
+      gate.unlock();
+      return done;
+    } catch (Throwable e) {
+      gate.state = CountingShard.ABANDONED;
+      throw e;
+    }
+  }
+
+  /** As {@link #addDirectly}. One method for both would be too long for C2 to inline. */
+  private boolean removeDirectly(long hash) {
+    Tier<CountingShard> top = newest();
+    CountingShard gate = top.shardOf(hash);
+    if (top.older() != null || !gate.tryLock()) {
+      return false;
+    }
+    try {
+      boolean done = top == newest() && gate.removeDirectly(hash);
+      gate.unlock();
+      return done;
+    } catch (Throwable e) {
+      gate.state = CountingShard.ABANDONED;
+      throw e;
+    }
   }
 
   public long count(long hash) {
@@ -191,7 +228,7 @@ public final class Multiset extends Tiers<CountingShard> {
 
   /** The limit on bytes always counts the hasher, so that it means the same after a load. */
   public long sizeInBytes() {
-    return usedBytes() - (sharesHasher ? Heap.HASHER_BYTES : 0);
+    return usedBytes() - (sharesHasher ? Heap.HASHER_BYTES + Plan.OBJECT_BYTES : 0);
   }
 
   /** A copy that holds every key that is stored for as long as the copying takes. */

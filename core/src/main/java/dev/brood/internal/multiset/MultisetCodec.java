@@ -65,7 +65,14 @@ public final class MultisetCodec {
       Layout layout = plan.steps().get(number).layout();
       List<ShardImage> shards = new ArrayList<>();
       for (int shard = 0; shard < layout.shards(); shard++) {
-        shards.add(readShard(in, layout.universe(shard)));
+        Universe universe = layout.universe(shard);
+        // A capped filter must not take more bytes than before it was saved.
+        boolean planned = number == 0 && plan.maximumBytes() == Long.MAX_VALUE;
+        shards.add(
+            readShard(
+                in,
+                universe,
+                planned ? CountingShard.repeatWindows(plan, layout.shards(), universe) : 0));
       }
       tiers.add(0, shards);
     }
@@ -106,7 +113,8 @@ public final class MultisetCodec {
     TableCodec.write(out, image.table());
   }
 
-  private static ShardImage readShard(ContainerReader in, Universe universe) throws IOException {
+  private static ShardImage readShard(ContainerReader in, Universe universe, int repeatWindows)
+      throws IOException {
     Fields head = in.fields();
     int windows = TableCodec.readWindows(head, universe);
     Table[] digits = new Table[head.readInt("digit count", 0, RepeatCounts.MAX_DIGITS)];
@@ -118,7 +126,8 @@ public final class MultisetCodec {
     for (int digit = 0; digit < digits.length; digit++) {
       requireSubset(digits[digit], digit == 0 ? table : digits[digit - 1]);
     }
-    return new ShardImage(table, digits.length == 0 ? null : new RepeatCounts(digits));
+    return new ShardImage(
+        table, digits.length == 0 ? null : new RepeatCounts(repeatWindows, digits));
   }
 
   private static void requireSubset(Table part, Table whole) throws IOException {

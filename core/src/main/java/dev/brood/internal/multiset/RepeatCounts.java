@@ -7,6 +7,7 @@ import dev.brood.internal.table.Universe;
 import dev.brood.internal.tier.Resizer;
 import dev.brood.internal.tier.Tier;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many copies of each value a shard holds beyond the first. Lookups never come here.
@@ -22,18 +23,25 @@ import java.util.Arrays;
  */
 final class RepeatCounts {
   static final int MAX_DIGITS = 15;
-  static final int OBJECT_BYTES = 40;
+  static final int OBJECT_BYTES = 48;
 
   private static final long NONE = -1;
   private static final Table[] NO_DIGITS = {};
 
   private Table[] digits;
+  private @Nullable RepeatHints hints;
   private long loose = NONE;
   private long otherLoose = NONE;
   private volatile long total;
 
-  RepeatCounts(Table... digits) {
-    this.digits = digits.length == 0 ? NO_DIGITS : digits;
+  RepeatCounts() {
+    digits = NO_DIGITS;
+  }
+
+  /** Takes at least one table, and the windows that the shard's plan gives the first. */
+  RepeatCounts(int plannedWindows, Table... digits) {
+    this.digits = digits;
+    hints = RepeatHints.areWorthKeeping(plannedWindows) ? new RepeatHints(plannedWindows) : null;
     recount();
   }
 
@@ -55,6 +63,11 @@ final class RepeatCounts {
   /** The sum of all counts. Needs no lock. */
   long total() {
     return total;
+  }
+
+  /** False proves that the value's count is 0. */
+  boolean mayCount(long value) {
+    return hints != null ? hints.mayHold(value) : total > 0;
   }
 
   long get(long value) {
@@ -82,6 +95,9 @@ final class RepeatCounts {
         return false;
       }
     }
+    if (hints != null) {
+      hints.add(value);
+    }
     total += copies;
     return true;
   }
@@ -100,10 +116,13 @@ final class RepeatCounts {
     }
     write(value, inDigits(value) - left);
     total -= copies;
+    if (hints != null) {
+      hints.lowered(digits[0]);
+    }
   }
 
   long sizeInBytes() {
-    long bytes = ownBytes(digits.length);
+    long bytes = ownBytes(digits.length) + (hints == null ? 0 : hints.sizeInBytes());
     for (Table table : digits) {
       bytes += table.sizeInBytes();
     }
@@ -113,6 +132,7 @@ final class RepeatCounts {
   RepeatCounts copy() {
     RepeatCounts copy = new RepeatCounts();
     copy.digits = digits.length == 0 ? NO_DIGITS : copyOfDigits();
+    copy.hints = hints == null ? null : hints.copy();
     copy.loose = loose;
     copy.otherLoose = otherLoose;
     copy.total = total;
@@ -147,6 +167,7 @@ final class RepeatCounts {
       kept[length] = Resizer.trimmed(tier, digits[length], least);
     }
     digits = length == 0 ? NO_DIGITS : Arrays.copyOf(kept, length);
+    hints = length == 0 ? null : hints;
     tier.budget().adjust(sizeInBytes() - before);
   }
 
@@ -167,6 +188,9 @@ final class RepeatCounts {
       }
     }
     total = sum;
+    if (hints != null) {
+      hints.copyFrom(digits[0]);
+    }
   }
 
   private Table[] copyOfDigits() {

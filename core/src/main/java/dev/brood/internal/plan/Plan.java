@@ -22,6 +22,7 @@ public record Plan(
     boolean fixedSize,
     @Nullable List<Step> ownSteps) {
   public static final int MAX_TIERS = 4;
+  public static final int OBJECT_BYTES = 56;
   static final int MAX_PARTS = 1 << 16;
 
   /**
@@ -46,7 +47,7 @@ public record Plan(
 
   /** This object and, if it keeps them, its steps. */
   public long sizeInBytes() {
-    return 56 + (ownSteps == null ? 0 : 80 + 56L * ownSteps.size());
+    return OBJECT_BYTES + (ownSteps == null ? 0 : 80 + 56L * ownSteps.size());
   }
 
   public double ownRate() {

@@ -5,11 +5,18 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /**
- * Looks up a block of hashes in tables of any size and width, a stage at a time.
+ * Looks up a block of hashes in tables of any size and width, a stage at a time:
  *
- * <p>All the arithmetic is done before and after the reads. The loop that reads is then so short
- * that the processor keeps dozens of cache misses in flight: at 50M keys it is three times as fast
- * as one that also compares.
+ * <ol>
+ *   <li>give each key the parameters of its table;
+ *   <li>work out its fingerprint and where its two windows lie;
+ *   <li>read the windows;
+ *   <li>compare. With wide slots, 3 and 4 are done for the lower slots and again for the upper.
+ * </ol>
+ *
+ * Stages 2 and 4 are the vectorised loops of {@link BlockMath}. The loop that reads is then so
+ * short that the processor keeps dozens of cache misses in flight: at 50M keys it is three times as
+ * fast as one that also compares.
  *
  * <p>Versions are checked for the block as a whole. They only rise, also when a table is replaced,
  * so their sum is the same before and after only if no table changed.
@@ -22,10 +29,10 @@ public final class BlockLookup {
 
   // Arrays of this length do not share addresses modulo 4 KiB, which would stall loads.
   private final long[] hashes = new long[BLOCK];
-  private final long[] prints = new long[BLOCK];
   private final long[] windows = new long[BLOCK];
   private final long[] slotBits = new long[BLOCK];
   private final long[] topBits = new long[BLOCK];
+  private final long[] prints = new long[BLOCK];
   private final long[] firsts = new long[BLOCK];
   private final long[] seconds = new long[BLOCK];
   private final long[] firstWords = new long[BLOCK];
@@ -55,10 +62,9 @@ public final class BlockLookup {
    */
   public boolean search(ReadableTable[] tables) {
     long before = versionSum(tables, ~1L);
-    boolean paired = locate(tables);
-    BlockMath.secondWindows(firsts, prints, windows, seconds, count);
-    BlockMath.multiply(firsts, slotBits, count);
-    BlockMath.multiply(seconds, slotBits, count);
+    int narrowTables = narrowTablesIfDirect(tables);
+    boolean paired = narrowTables >= 0 ? locateDirectly(tables, narrowTables) : locate(tables);
+    BlockMath.startBits(firsts, prints, windows, slotBits, seconds, count);
     try {
       compare(tables, paired, 0);
       if (!paired) {
@@ -75,39 +81,81 @@ public final class BlockLookup {
 
   /** Gives the answers and ends the lookup; returns how many are true. */
   public int finish(boolean[] answers, int at) {
-    long[] marks = matches;
-    int bounded = Math.min(count, BLOCK);
-    BlockMath.toOneIfNonZero(marks, bounded);
-    long found = 0;
-    for (int i = 0; i < bounded; i++) {
-      answers[at + i] = ((int) marks[i] & 1) == 1;
-      found += marks[i];
-    }
+    BlockMath.toOneIfNonZero(matches, count);
+    int found = emit(matches, count, answers, at);
     POOL.giveBack(this);
-    return (int) found;
+    return found;
   }
 
-  /** Returns whether every table that it met has paired slots. */
+  /**
+   * Stages 1 and 2, up to the first window. Returns whether all slots are paired. If a tier has
+   * narrow tables, whose universe is a bit shorter, its first is one and its last is not.
+   */
   private boolean locate(ReadableTable[] tables) {
+    ReadableTable wide = tables[tables.length - 1];
+    int droppedBits = Math.max(0, wide.valueBits() - 31);
+    long[] narrow = seconds;
+    long[] divisors = firstWords;
+    long[] reciprocals = secondWords;
     long tops = 0;
     int bounded = Math.min(count, BLOCK);
     for (int i = 0; i < bounded; i++) {
       ReadableTable table = tables[(int) hashes[i] & (tables.length - 1)];
-      long value = table.valueOf(hashes[i]);
-      int first = table.firstWindow(value);
-      firsts[i] = first;
-      prints[i] = table.fingerprint(value, first);
-      windows[i] = table.windows;
-      slotBits[i] = table.slotBits;
       long top = 1L << (table.slotBits - 1);
-      topBits[i] = top;
       tops |= top;
+      topBits[i] = top;
+      slotBits[i] = table.slotBits;
+      windows[i] = table.windows;
+      narrow[i] = table.baseBits - (long) wide.baseBits;
+      divisors[i] = table.fingerprints;
+      reciprocals[i] = table.reciprocalRoundedDown(BlockMath.RECIPROCAL_BITS + droppedBits);
     }
+    BlockMath.values(hashes, wide, prints, count);
+    if (tables[0].baseBits < wide.baseBits) {
+      BlockMath.values(hashes, tables[0], firsts, count);
+      BlockMath.blend(prints, firsts, narrow, count);
+    }
+    BlockMath.divide(prints, divisors, reciprocals, droppedBits, firsts, count);
     return tops >>> Geometry.MAX_PAIRED_BITS == 0;
   }
 
+  /** As {@link #locate}, with no parameter to fetch and no division. */
+  private boolean locateDirectly(ReadableTable[] tables, int narrowTables) {
+    ReadableTable wide = tables[tables.length - 1];
+    long[] narrow = seconds;
+    BlockMath.markBelow(hashes, tables.length - 1, narrowTables, narrow, count);
+    BlockMath.select(narrow, wide.slotBits, wide.slotBits - 1, slotBits, count);
+    BlockMath.select(narrow, 1L << (wide.slotBits - 1), 1L << (wide.slotBits - 2), topBits, count);
+    Arrays.fill(windows, 0, count, wide.windows);
+    BlockMath.fingerprints(hashes, wide, prints, count);
+    if (narrowTables > 0) {
+      BlockMath.fingerprints(hashes, tables[0], firsts, count);
+      BlockMath.blend(prints, firsts, narrow, count);
+    }
+    BlockMath.firstWindows(hashes, wide.windows, firsts, count);
+    return wide.isPaired();
+  }
+
+  /** -1 if a table is not direct, or there are too many to look at for this block. */
+  private int narrowTablesIfDirect(ReadableTable[] tables) {
+    if (tables.length > count) {
+      return -1;
+    }
+    int wideBits = tables[tables.length - 1].baseBits;
+    int narrow = 0;
+    for (ReadableTable table : tables) {
+      if (!table.direct) {
+        return -1;
+      }
+      narrow += wideBits - table.baseBits;
+    }
+    return narrow;
+  }
+
   private void compare(ReadableTable[] tables, boolean paired, int upper) {
-    read(tables, hashes, firsts, seconds, firstWords, secondWords, count);
+    BlockMath.byteOffsets(firsts, firstWords, count);
+    BlockMath.byteOffsets(seconds, secondWords, count);
+    tables[0].read(tables, hashes, firstWords, secondWords, count);
     long[] lowBits = windows;
     BlockMath.lowBits(topBits, paired ? 2 : 0, lowBits, count);
     BlockMath.align(firstWords, firsts, count);
@@ -115,23 +163,6 @@ public final class BlockLookup {
     BlockMath.flagEqual(firstWords, prints, upper, lowBits, count);
     BlockMath.flagEqual(secondWords, prints, upper | Geometry.SECOND, lowBits, count);
     BlockMath.keepFlags(firstWords, secondWords, lowBits, topBits, matches, count);
-  }
-
-  private static void read(
-      ReadableTable[] tables,
-      long[] hashes,
-      long[] firsts,
-      long[] seconds,
-      long[] firstWords,
-      long[] secondWords,
-      int count) {
-    // A bound that C2 can see spares the loop its safepoint nest, and the spills that come with it.
-    int bounded = Math.min(count, BLOCK);
-    for (int i = 0; i < bounded; i++) {
-      ReadableTable table = tables[(int) hashes[i] & (tables.length - 1)];
-      firstWords[i] = table.word((int) firsts[i] >>> 3);
-      secondWords[i] = table.word((int) seconds[i] >>> 3);
-    }
   }
 
   /** Sums over all tables or over the hashes' tables, whichever are fewer. */
@@ -148,5 +179,14 @@ public final class BlockLookup {
     }
     VarHandle.acquireFence();
     return sum;
+  }
+
+  private static int emit(long[] matches, int count, boolean[] answers, int at) {
+    long found = 0;
+    for (int i = 0; i < count; i++) {
+      answers[at + i] = ((int) matches[i] & 1) == 1;
+      found += matches[i];
+    }
+    return (int) found;
   }
 }

@@ -31,6 +31,11 @@ public class Geometry {
   final byte baseBits;
   final byte extraBits;
 
+  /** Both follow from those; storing them takes nine instructions out of a lookup. */
+  final long valuesPerWindow;
+
+  final byte restShift;
+
   final int windows;
   final byte slotBits;
 
@@ -39,7 +44,7 @@ public class Geometry {
 
   final long highBits;
 
-  /** Whether slots are paired, and a hash's own digits are its window and fingerprint. */
+  /** Whether a hash's own digits are its window and fingerprint. */
   final boolean direct;
 
   final long fingerprints;
@@ -50,12 +55,14 @@ public class Geometry {
     baseWindows = universe.windows();
     baseBits = (byte) universe.bits();
     extraBits = (byte) universe.extraBits();
+    valuesPerWindow = universe.size() / baseWindows;
+    restShift = (byte) (Long.SIZE - baseBits - extraBits);
     this.windows = windows;
     fingerprints = fingerprints(universe, windows);
     slotBits = (byte) slotBits(universe, windows);
     lowBits = isPaired() ? 1 | 1L << slotBits : 1;
     highBits = lowBits << (slotBits - 1);
-    direct = windows == baseWindows && extraBits == 0 && isPaired();
+    direct = windows == baseWindows && extraBits == 0;
     int log = Long.SIZE - Long.numberOfLeadingZeros(fingerprints - 1);
     reciprocal = reciprocal(fingerprints, 62 + log);
     reciprocalShift = (byte) (log - 2);
@@ -92,16 +99,34 @@ public class Geometry {
     return windows + 1;
   }
 
-  public final boolean isDirect() {
-    return direct;
+  public final boolean isDirectAndPaired() {
+    return direct && isPaired();
   }
 
   public final long valueOf(long hash) {
-    return Universe.valueOf(hash, baseWindows, baseBits, extraBits);
+    return Universe.valueOf(hash, baseWindows, baseBits, valuesPerWindow, restShift);
+  }
+
+  /** At most {@code 2^exponent / fingerprints}, and less by at most 1. */
+  final long reciprocalRoundedDown(int exponent) {
+    return (reciprocal - 1) >>> (Long.SIZE + reciprocalShift - exponent);
+  }
+
+  /** No value has more bits. */
+  final int valueBits() {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(baseWindows) + baseBits + extraBits;
   }
 
   final boolean isPaired() {
     return slotBits <= MAX_PAIRED_BITS;
+  }
+
+  final int directWindow(long hash) {
+    return (int) Universe.window(hash, windows);
+  }
+
+  final long directFingerprint(long hash) {
+    return Universe.fingerprint(hash, windows, baseBits, restShift);
   }
 
   final int firstWindow(long value) {

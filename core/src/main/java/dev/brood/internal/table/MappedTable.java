@@ -24,6 +24,19 @@ public final class MappedTable extends ReadableTable {
   }
 
   @Override
+  void read(ReadableTable[] tables, long[] hashes, long[] firsts, long[] seconds, int count) {
+    MappedTable[] own = (MappedTable[]) tables;
+    // A bound that C2 can see spares the loop its safepoint nest, and the spills that come with it.
+    int bounded = Math.min(count, BlockLookup.BLOCK);
+    for (int i = 0; i < bounded; i++) {
+      MappedTable table = own[(int) hashes[i] & (own.length - 1)];
+      long first = table.word((int) firsts[i]);
+      seconds[i] = table.word((int) seconds[i]);
+      firsts[i] = first;
+    }
+  }
+
+  @Override
   long word(int offset) {
     return packed.getLong(offset);
   }

@@ -50,6 +50,13 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
   /** The eight bytes from an offset into the packed slots, little-endian. */
   abstract long word(int offset);
 
+  /**
+   * Replaces two byte offsets for each hash with the words there, in tables of this one's class.
+   * Each class has its own loop, as a test of the class within it would double its time.
+   */
+  abstract void read(
+      ReadableTable[] tables, long[] hashes, long[] firsts, long[] seconds, int count);
+
   public final long beginRead() {
     return version() & ~1L;
   }
@@ -61,9 +68,16 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
 
   /** Not zero if the hash's value is here. No branch depends on what is read. */
   public final long peek(long hash) {
-    long value = valueOf(hash);
-    int first = firstWindow(value);
-    long fingerprint = fingerprint(value, first);
+    int first;
+    long fingerprint;
+    if (direct) {
+      first = directWindow(hash);
+      fingerprint = directFingerprint(hash);
+    } else {
+      long value = valueOf(hash);
+      first = firstWindow(value);
+      fingerprint = fingerprint(value, first);
+    }
     int firstBit = first * slotBits;
     int secondBit = secondWindow(first, fingerprint) * slotBits;
     long matches = matches(firstBit, secondBit, fingerprint << 2);
@@ -72,10 +86,10 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
         : matches | matches(firstBit + slotBits, secondBit + slotBits, fingerprint << 2 | UPPER);
   }
 
-  /** As {@link #peek}, without the division, for a table that {@link #isDirect}. */
+  /** As {@link #peek}, for a table that {@link #isDirectAndPaired}. */
   public final long peekDirectly(long hash) {
-    int first = (int) Universe.window(hash, windows);
-    long fingerprint = Universe.fingerprint(hash, windows, baseBits);
+    int first = directWindow(hash);
+    long fingerprint = directFingerprint(hash);
     return matches(first * slotBits, secondWindow(first, fingerprint) * slotBits, fingerprint << 2);
   }
 
@@ -84,10 +98,13 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
   }
 
   final long bitsFrom(int bit) {
-    return word(bit >>> 3) >>> (bit & 7);
+    // Spelled out, because C2 does not always have the profile to inline the virtual call.
+    long word =
+        this instanceof Table heap ? heap.word(bit >>> 3) : ((MappedTable) this).word(bit >>> 3);
+    return word >>> (bit & 7);
   }
 
-  private long matches(int firstBit, int secondBit, long entry) {
+  final long matches(int firstBit, int secondBit, long entry) {
     long expected = expected(entry, lowBits);
     long inFirst = zeroFlags(bitsFrom(firstBit) ^ expected, lowBits);
     long inSecond = zeroFlags(bitsFrom(secondBit) ^ (expected + SECOND * lowBits), lowBits);

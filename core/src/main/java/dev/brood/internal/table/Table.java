@@ -21,7 +21,7 @@ public final class Table extends ReadableTable {
   /** The value was not inserted, because it is here already. */
   public static final int PRESENT = -2;
 
-  private static final int OBJECT_BYTES = 80;
+  private static final int OBJECT_BYTES = 88;
   private static final byte[] NO_TAGS = {};
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -124,6 +124,58 @@ public final class Table extends ReadableTable {
     return 0;
   }
 
+  /**
+   * {@link #insertIfNew} in the fewest instructions, for an untagged table that {@link
+   * #isDirectAndPaired}. It moves no entry, and may return false, with nothing changed, though
+   * there is room.
+   */
+  public boolean insertDirectly(long hash) {
+    int first = directWindow(hash);
+    long fingerprint = directFingerprint(hash);
+    int firstBit = first * slotBits;
+    int secondBit = secondWindow(first, fingerprint) * slotBits;
+    long inFirst = zeroFlags(bitsFrom(firstBit), lowBits) & highBits;
+    long inSecond = zeroFlags(bitsFrom(secondBit), lowBits) & highBits;
+    if ((inFirst | inSecond) == 0 || matches(firstBit, secondBit, fingerprint << 2) != 0) {
+      return false;
+    }
+    toggle(firstBit, inFirst, secondBit, inSecond, fingerprint, 1);
+    return true;
+  }
+
+  /** Removes the hash's value, if it is here, from a table as {@link #insertDirectly} takes it. */
+  public boolean removeDirectly(long hash) {
+    int first = directWindow(hash);
+    long fingerprint = directFingerprint(hash);
+    int firstBit = first * slotBits;
+    int secondBit = secondWindow(first, fingerprint) * slotBits;
+    long expected = expected(fingerprint << 2, lowBits);
+    long inFirst = zeroFlags(bitsFrom(firstBit) ^ expected, lowBits) & highBits;
+    long inSecond =
+        zeroFlags(bitsFrom(secondBit) ^ (expected + SECOND * lowBits), lowBits) & highBits;
+    if ((inFirst | inSecond) == 0) {
+      return false;
+    }
+    toggle(firstBit, inFirst, secondBit, inSecond, fingerprint, -1);
+    return true;
+  }
+
+  /** Writes an entry into the lowest flagged slot of two paired windows, or takes it out. */
+  private void toggle(
+      int firstBit, long inFirst, int secondBit, long inSecond, long fingerprint, int change) {
+    long useSecond = (inFirst - 1) >> 63;
+    int toSlot = Long.numberOfTrailingZeros(inFirst | (inSecond & useSecond)) + 1 - slotBits;
+    long entry = fingerprint << 2 | (useSecond & SECOND) | -toSlot >>> 31;
+    beginWrite();
+    flip(firstBit + ((secondBit - firstBit) & (int) useSecond), entry << toSlot);
+    count += change;
+    endWrite();
+  }
+
+  private void flip(int bit, long bits) {
+    WORD.set(packed, bit >>> 3, word(bit >>> 3) ^ bits << (bit & 7));
+  }
+
   public void removeAt(int slot) {
     beginWrite();
     put(slot, 0, 0);
@@ -217,6 +269,19 @@ public final class Table extends ReadableTable {
       }
     }
     return rebuilt;
+  }
+
+  @Override
+  void read(ReadableTable[] tables, long[] hashes, long[] firsts, long[] seconds, int count) {
+    Table[] own = (Table[]) tables;
+    // A bound that C2 can see spares the loop its safepoint nest, and the spills that come with it.
+    int bounded = Math.min(count, BlockLookup.BLOCK);
+    for (int i = 0; i < bounded; i++) {
+      Table table = own[(int) hashes[i] & (own.length - 1)];
+      long first = table.word((int) firsts[i]);
+      seconds[i] = table.word((int) seconds[i]);
+      firsts[i] = first;
+    }
   }
 
   @Override

@@ -20,11 +20,15 @@ public record Universe(int windows, int bits, int extraBits) {
     return (windows * ((1L << bits) - 1)) << extraBits;
   }
 
-  /** Static, so that tables need not keep this object, and loops over it can be vectorised. */
-  static long valueOf(long hash, long windows, int bits, int extraBits) {
-    long window = window(hash, windows);
-    return (((window << bits) - window) << extraBits)
-        + (scaledRest(hash, windows, bits) >>> -(bits + extraBits));
+  /**
+   * Static, so that tables need not keep this object, and loops over it can be vectorised.
+   *
+   * @param valuesPerWindow {@code size() / windows}
+   * @param restShift {@code 64 - bits - extraBits}
+   */
+  static long valueOf(long hash, long windows, int bits, long valuesPerWindow, int restShift) {
+    return window(hash, windows) * valuesPerWindow
+        + (scaledRest(hash, windows, bits) >>> restShift);
   }
 
   /** The first digit. It avoids a 128-bit product so that C2 can vectorise loops over it. */
@@ -33,8 +37,8 @@ public record Universe(int windows, int bits, int extraBits) {
   }
 
   /** The second digit, counted from 1 as slots hold it. */
-  static long fingerprint(long hash, long windows, int bits) {
-    return (scaledRest(hash, windows, bits) >>> -bits) + 1;
+  static long fingerprint(long hash, long windows, int bits, int restShift) {
+    return (scaledRest(hash, windows, bits) >>> restShift) + 1;
   }
 
   /** What the window leaves of the hash, as a 64-bit fraction scaled by {@code 1 - 2^-bits}. */

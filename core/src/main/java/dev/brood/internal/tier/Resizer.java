@@ -56,7 +56,7 @@ public final class Resizer {
    *
    * @param finalWindows the size that it has once all parts are merged
    */
-  public static Table withRoomFor(Table table, int values, int finalWindows) {
+  public static Table withRoomFor(Tier<?> tier, Table table, int values, int finalWindows) {
     if (hasRoomFor(table, values, finalWindows)) {
       return table;
     }
@@ -64,7 +64,8 @@ public final class Resizer {
     if (windows <= finalWindows) {
       windows = Math.max(windows, next(table.universe(), table.windows(), finalWindows));
     }
-    Table larger = table.rebuilt(Math.min(windows, Geometry.MAX_WINDOWS));
+    windows = Math.min(windows, Geometry.MAX_WINDOWS);
+    Table larger = tier.budget().allows(extraBytes(table, windows)) ? table.rebuilt(windows) : null;
     return larger == null ? table : larger;
   }
 

@@ -18,6 +18,8 @@ public abstract class Shard extends WriteLock {
   /** A search of 2^14 nodes goes about 14 deep. */
   static final int KICK_LENGTHS = 16;
 
+  private static final int MIN_COUNTED_SLOTS = 1 << 10;
+
   protected final Tier<?> tier;
   private final int index;
 
@@ -31,19 +33,21 @@ public abstract class Shard extends WriteLock {
   /** Removes from a nearly full table, since it was last replaced. */
   private int churn;
 
-  private int[] insertsByKicks;
+  /** Null in a small table, where it would be a large part of the memory. */
+  private int @Nullable [] insertsByKicks;
+
   private int growthSteps;
 
   protected Shard(Tier<?> tier, int index, Table table) {
     this.tier = tier;
     this.index = index;
     tier.tables()[index] = table;
-    insertsByKicks = new int[kickLengths(table.slots())];
+    insertsByKicks = histogramFor(table);
   }
 
   /** What a shard with a table of so many slots takes for its statistics. */
   protected static long histogramBytes(int slots) {
-    return Heap.arrayBytes((long) Integer.BYTES * kickLengths(slots));
+    return slots < MIN_COUNTED_SLOTS ? 0 : Heap.arrayBytes((long) Integer.BYTES * KICK_LENGTHS);
   }
 
   /** Adds the value in a slot once more. */
@@ -73,6 +77,15 @@ public abstract class Shard extends WriteLock {
       return Outcome.STORED;
     }
     return addSlowly(value, onlyIfAbsent, epoch);
+  }
+
+  /** Stores a new value in a free slot of a table that is as it was planned, or changes nothing. */
+  public final boolean addDirectly(long hash) {
+    Table table = table();
+    return table.isDirectAndPaired()
+        && table.count() < limit
+        && table.insertDirectly(hash)
+        && counted(0, 0);
   }
 
   private Outcome addSlowly(long value, boolean onlyIfAbsent, long epoch) {
@@ -110,6 +123,10 @@ public abstract class Shard extends WriteLock {
   protected final void removeAt(int slot) {
     Table table = table();
     table.removeAt(slot);
+    removed(table);
+  }
+
+  protected final void removed(Table table) {
     if (Resizer.isTight(table) && ++churn == Resizer.mostChurn(table)) {
       updateLimit();
     }
@@ -123,12 +140,16 @@ public abstract class Shard extends WriteLock {
     }
   }
 
+  /** Makes room for so many values in all; false if the limit on bytes forbids it. */
+  public final boolean reserve(int values, int finalWindows) {
+    return tryReplace(Resizer.withRoomFor(tier, table(), values, finalWindows));
+  }
+
   /** Puts another table in this one's place; false if the limit on bytes forbids it. */
   protected final boolean tryReplace(Table next) {
     Table table = table();
     if (next != table) {
-      int[] histogram = new int[kickLengths(next.slots())];
-      addKicksTo(histogram);
+      int[] histogram = histogramFor(next);
       if (!tier.budget().tryTake(bytesWith(next) - bytesWith(table))) {
         return false;
       }
@@ -175,15 +196,17 @@ public abstract class Shard extends WriteLock {
   /** Needs no lock: a statistic may lag. */
   final void addKicksTo(long[] histogram) {
     int[] inserts = insertsByKicks;
-    for (int kicks = 0; kicks < inserts.length; kicks++) {
+    for (int kicks = 0; inserts != null && kicks < inserts.length; kicks++) {
       histogram[kicks] += inserts[kicks];
     }
   }
 
-  private void addKicksTo(int[] histogram) {
-    for (int kicks = 0; kicks < insertsByKicks.length; kicks++) {
-      histogram[Math.min(kicks, histogram.length - 1)] += insertsByKicks[kicks];
+  /** The histogram to keep beside a table. */
+  private int @Nullable [] histogramFor(Table table) {
+    if (table.slots() < MIN_COUNTED_SLOTS) {
+      return null;
     }
+    return insertsByKicks != null ? insertsByKicks : new int[KICK_LENGTHS];
   }
 
   /** Takes what {@link Table#insertIfNew} returned, and says whether the value went in. */
@@ -193,7 +216,7 @@ public abstract class Shard extends WriteLock {
     }
     inserted(tag);
     int[] inserts = insertsByKicks;
-    if (++inserts[Math.min(kicks, inserts.length - 1)] == 1 << 26) {
+    if (inserts != null && ++inserts[Math.min(kicks, inserts.length - 1)] == 1 << 26) {
       for (int length = 0; length < inserts.length; length++) {
         // Halving keeps the proportions, and rounding up keeps the longest chain.
         inserts[length] = (inserts[length] + 1) / 2;
@@ -204,10 +227,5 @@ public abstract class Shard extends WriteLock {
 
   private static long bytesWith(Table table) {
     return table.sizeInBytes() + histogramBytes(table.slots());
-  }
-
-  /** A search branches at each step, so small tables have short paths. */
-  private static int kickLengths(int slots) {
-    return Math.min(KICK_LENGTHS, Integer.SIZE - Integer.numberOfLeadingZeros(slots));
   }
 }

@@ -139,6 +139,16 @@ public final class Tier<S extends Shard> extends ReadableTier {
     Backoff.pause(attempt);
   }
 
+  /** Makes room in each shard for its share of so many values. The caller holds no lock. */
+  void reserve(long values) {
+    double mean = (double) values / shards.length;
+    int each =
+        (int) Math.min(Resizer.GROWING_LOAD * plannedWindows + 1, mean + 4 * Math.sqrt(mean));
+    for (Shard shard : shards) {
+      shard.locked(() -> shard.reserve(each, plannedWindows));
+    }
+  }
+
   boolean isLast() {
     return last;
   }

@@ -20,6 +20,7 @@ final class Timeline {
   final @Nullable WindowClock clock;
 
   private final boolean counts;
+  private final boolean usesSystemClock;
   private final long epochTicks;
   private final int keptEpochs;
   private final int lot;
@@ -54,6 +55,11 @@ final class Timeline {
     oldest = new AtomicLong((counts ? span.epochOf(position - 1) : position) - keptEpochs);
     storeEpoch = new AtomicLong(counts ? span.epochOf(position + mostUnreported) : 0);
     clock = span.measure() == Measure.CLOCK ? new WindowClock(span.ticks(), source, saved) : null;
+    usesSystemClock = clock != null && source == null;
+  }
+
+  boolean usesSystemClock() {
+    return usesSystemClock;
   }
 
   /** The first live epoch. */

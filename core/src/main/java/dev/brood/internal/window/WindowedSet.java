@@ -15,6 +15,7 @@ import dev.brood.internal.tier.Verb;
 import dev.brood.internal.window.EpochShard.Image;
 import dev.brood.internal.window.Span.Measure;
 import java.time.InstantSource;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +112,22 @@ public final class WindowedSet extends Tiers<EpochShard> {
     return isPlain(oldest)
         ? holds(hash)
         : early.holdsFrom(hash, oldest) || shardsHoldFrom(hash, oldest);
+  }
+
+  /** Whether the hash is in the window now. The caller holds no lock. */
+  public boolean containsNow(long hash) {
+    // Time only takes keys away, and reading the system's clock costs as much as a lookup in cache.
+    // Misses read it now and then, so that they too give memory back.
+    if (!timeline.usesSystemClock()) {
+      tick();
+      return contains(hash);
+    }
+    long oldest = timeline.oldest();
+    boolean found = contains(hash);
+    if (found || ThreadLocalRandom.current().nextInt(64) == 0) {
+      tick();
+    }
+    return found && (timeline.oldest() == oldest || contains(hash));
   }
 
   /** As {@link #contains}, for {@code hashes[from + i]} into {@code answers[at + i]}. */
