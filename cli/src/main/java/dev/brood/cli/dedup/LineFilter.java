@@ -9,7 +9,8 @@ import java.io.InputStream;
 import java.util.List;
 
 /** A growing filter of every line. */
-record LineFilter(CuckooFilter filter) implements SeenLines {
+record LineFilter(CuckooFilter filter, Headroom headroom) implements SeenLines {
+ private LineFilter(CuckooFilter filter) { this(filter, new Headroom(filter, filter::ensureCapacity)); }
   static SeenLines create(DedupMode mode, long expectedLines) {
     CuckooFilter.Builder builder =
         CuckooFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
@@ -29,12 +30,13 @@ record LineFilter(CuckooFilter filter) implements SeenLines {
   @Override
   public List<Step> selectionSteps() {
     HalfStep.Adder adder =
-        (hashes, count, added) -> filter.addIfAbsentEachHash(hashes, 0, count, added, 0);
+        (hashes, count, added) -> headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));
     return List.of(new HalfStep(0, 1, adder), new HalfStep(1, 1, adder));
   }
 
   @Override
   public void writeTo(DataOutputStream out) throws IOException {
-    filter.writeTo(out);
+    if (headroom.isLarge()) { filter.trimToSize(); }
+ filter.writeTo(out);
   }
 }
