@@ -9,6 +9,7 @@ import static dev.brood.testing.Filters.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,19 +17,22 @@ import org.openjdk.jol.info.GraphLayout;
 
 /** One filter for each tenant or file is common, so the fixed costs count. */
 class SmallFilterTest {
+  /** Holds the constants that all filters share. */
+  private static final CuckooFilter OTHER = fill(fill(seeded(0.01).seed(-1).build(), 0, 1), 0, 1);
+
   @ParameterizedTest
   @ValueSource(ints = {1, 10, 40, 60, 90, 130, 250, 500, 750, 1_000})
   void aFullFilterTakes500BytesAndUnderTwoAKey(int keys) {
     for (int seed = 0; seed < 12; seed++) {
       CuckooFilter own = fill(seeded(0.001).seed(seed).expectedKeys(keys).build(), 0, keys);
       CuckooFilter copy = fill(own.emptyCopy(), 0, keys);
-      long ownBytes = GraphLayout.parseInstance(own).totalSize();
-      long copyBytes = GraphLayout.parseInstance(own, copy).totalSize() - ownBytes;
+      long ownBytes = bytesBeside(OTHER, own);
+      long copyBytes = bytesBeside(List.of(OTHER, own), copy);
 
       assertThat(copyBytes).isLessThanOrEqualTo((long) (500 + 1.8 * keys));
       assertThat(ownBytes).isLessThanOrEqualTo((long) (1_050 + 1.8 * keys));
       assertThat(copy.sizeInBytes()).isEqualTo(copyBytes);
-      assertThat(own.sizeInBytes()).isBetween(ownBytes - 64, ownBytes);
+      assertThat(own.sizeInBytes()).isEqualTo(ownBytes);
     }
   }
 
@@ -36,9 +40,7 @@ class SmallFilterTest {
   void aFilterWithNoEstimateStartsSmallToo() {
     CuckooFilter own = seeded(0.001).build();
     CuckooFilter copy = fill(own.emptyCopy(), 0, 20);
-    long copyBytes =
-        GraphLayout.parseInstance(own, copy).totalSize()
-            - GraphLayout.parseInstance(own).totalSize();
+    long copyBytes = bytesBeside(own, copy);
 
     assertThat(copy.sizeInBytes()).isEqualTo(copyBytes).isLessThanOrEqualTo(610);
   }
@@ -59,5 +61,11 @@ class SmallFilterTest {
       assertThat(same.size()).isEqualTo(10);
       assertFinds(same, 0, 10);
     }
+  }
+
+  /** What a filter adds to the heap that something else takes already. */
+  private static long bytesBeside(Object other, CuckooFilter filter) {
+    return GraphLayout.parseInstance(other, filter).totalSize()
+        - GraphLayout.parseInstance(other).totalSize();
   }
 }

@@ -10,7 +10,10 @@ import java.util.List;
 
 /** A growing filter of every line. */
 record LineFilter(CuckooFilter filter, Headroom headroom) implements SeenLines {
- private LineFilter(CuckooFilter filter) { this(filter, new Headroom(filter, filter::ensureCapacity)); }
+  private LineFilter(CuckooFilter filter) {
+    this(filter, new Headroom(filter, filter::ensureCapacity));
+  }
+
   static SeenLines create(DedupMode mode, long expectedLines) {
     CuckooFilter.Builder builder =
         CuckooFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
@@ -30,13 +33,16 @@ record LineFilter(CuckooFilter filter, Headroom headroom) implements SeenLines {
   @Override
   public List<Step> selectionSteps() {
     HalfStep.Adder adder =
-        (hashes, count, added) -> headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));
+        (hashes, count, added) ->
+            headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));
     return List.of(new HalfStep(0, 1, adder), new HalfStep(1, 1, adder));
   }
 
   @Override
   public void writeTo(DataOutputStream out) throws IOException {
-    if (headroom.isLarge()) { filter.trimToSize(); }
- filter.writeTo(out);
+    if (headroom.isLarge()) {
+      filter.trimToSize();
+    }
+    filter.writeTo(out);
   }
 }

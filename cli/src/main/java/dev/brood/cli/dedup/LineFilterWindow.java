@@ -10,8 +10,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** A filter of the lines in a window. */
-record LineFilterWindow(SlidingWindowFilter filter, Window window, Headroom headroom) implements SeenLines {
- private LineFilterWindow(SlidingWindowFilter filter, Window window) { this(filter, window, new Headroom(filter, filter::ensureCapacity)); }
+record LineFilterWindow(SlidingWindowFilter filter, Window window, Headroom headroom)
+    implements SeenLines {
+  private LineFilterWindow(SlidingWindowFilter filter, Window window) {
+    this(filter, window, new Headroom(filter, filter::ensureCapacity));
+  }
+
   static SeenLines create(DedupMode mode, long expectedLines) {
     SlidingWindowFilter.Builder builder =
         SlidingWindowFilter.builder().falsePositiveRate(mode.rate()).keyRules(mode.rules());
@@ -38,7 +42,8 @@ record LineFilterWindow(SlidingWindowFilter filter, Window window, Headroom head
   @Override
   public List<Step> selectionSteps() {
     HalfStep.Adder adder =
-        (hashes, count, added) -> headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));
+        (hashes, count, added) ->
+            headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));
     // A window of lines must see them in order, where one of time need not.
     return window.lines() > 0
         ? List.of(batch -> adder.addEach(batch.hashes(), batch.size(), batch.selected()))

@@ -7,7 +7,7 @@ public final class Heap {
   public static final int REFERENCE_BYTES = 4;
 
   /** A key hasher, with the secret that XXH3 derives from its seed. */
-  public static final int HASHER_BYTES = 560;
+  public static final int HASHER_BYTES = 576;
 
   private Heap() {}
 

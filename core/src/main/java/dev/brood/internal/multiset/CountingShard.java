@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * further copies. The caller holds the lock, except where a method says otherwise.
  */
 final class CountingShard extends Shard {
-  private static final int OBJECT_BYTES = 56;
+  private static final int OBJECT_BYTES = 48;
 
   private volatile @Nullable RepeatCounts repeats;
 

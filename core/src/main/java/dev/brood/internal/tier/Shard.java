@@ -36,8 +36,6 @@ public abstract class Shard extends WriteLock {
   /** Null in a small table, where it would be a large part of the memory. */
   private int @Nullable [] insertsByKicks;
 
-  private int growthSteps;
-
   protected Shard(Tier<?> tier, int index, Table table) {
     this.tier = tier;
     this.index = index;
@@ -114,7 +112,7 @@ public abstract class Shard extends WriteLock {
     if (grown == null || !tryReplace(grown)) {
       return false;
     }
-    growthSteps++;
+    tier.countGrowthStep();
     inserted(tag);
     return true;
   }
@@ -186,11 +184,6 @@ public abstract class Shard extends WriteLock {
 
   final long sizeInBytes() {
     return ownBytes() + bytesWith(table());
-  }
-
-  /** Needs no lock: a statistic may lag. */
-  final int growthSteps() {
-    return growthSteps;
   }
 
   /** Needs no lock: a statistic may lag. */

@@ -149,6 +149,10 @@ public final class Tier<S extends Shard> extends ReadableTier {
     }
   }
 
+  void countGrowthStep() {
+    owner.countGrowthStep();
+  }
+
   boolean isLast() {
     return last;
   }

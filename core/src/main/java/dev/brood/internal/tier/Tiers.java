@@ -12,6 +12,7 @@ import dev.brood.internal.table.Table;
 import dev.brood.internal.table.Universe;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * newest first. Tiers open and close only while every shard is locked.
  */
 public abstract class Tiers<S extends Shard> extends ByteBudget {
+  @SuppressWarnings("rawtypes")
+  private static final AtomicIntegerFieldUpdater<Tiers> GROWTH_STEPS =
+      AtomicIntegerFieldUpdater.newUpdater(Tiers.class, "growthSteps");
+
   private volatile Plan plan;
 
   @SuppressWarnings("NullAway.Init") // A subclass opens the first tier as it is constructed.
@@ -33,8 +38,7 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
   /** The tables, while there is one tier; it saves lookups two dependent loads. */
   private volatile Table @Nullable [] soleTables;
 
-  /** The growth steps of dropped tiers. */
-  private volatile int pastSteps;
+  private volatile int growthSteps;
 
   protected Tiers(Plan plan) {
     this.plan = plan;
@@ -114,11 +118,11 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
 
   /** Tiers opened and tables enlarged. */
   public final long growthSteps() {
-    return pastSteps + open().stream().mapToLong(Tiers::growthSteps).sum();
+    return Integer.toUnsignedLong(growthSteps);
   }
 
-  private static int growthSteps(Tier<?> tier) {
-    return (tier.number() > 0 ? 1 : 0) + tier.shards().stream().mapToInt(Shard::growthSteps).sum();
+  final void countGrowthStep() {
+    GROWTH_STEPS.incrementAndGet(this);
   }
 
   public final KickCounts kicks() {
@@ -225,6 +229,7 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
     boolean affordable = tryTake(tier.sizeInBytes());
     if (affordable) {
       publish(tier);
+      countGrowthStep();
     }
     return affordable;
   }
@@ -262,12 +267,14 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
     }
   }
 
-  /** Drops the newest of several tiers, and leaves it as it is for readers that are inside. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // All writers are stopped.
+  /**
+   * Drops the newest of several tiers, and leaves it as it is for readers that are inside. All
+   * writers are stopped.
+   */
   public final void dropNewest() {
     Tier<S> dropped = newest;
     long bytes = dropped.sizeInBytes();
-    pastSteps += growthSteps(dropped);
+
     publish(requireNonNull(dropped.older()));
     adjust(-bytes);
   }
