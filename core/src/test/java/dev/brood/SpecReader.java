@@ -12,7 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** Reads a cuckoo filter as docs/file-format.md describes it, with none of Brood's code. */
+/** Reads a cuckoo filter as docs/formats/filter.md describes it, with none of Brood's code. */
 final class SpecReader {
   private static final String SPACES =
       "[\\t-\\r \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]+";
