@@ -10,6 +10,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.CompletedCheckpointStats;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
@@ -57,12 +58,11 @@ record Job(MiniCluster flink, JobID id) {
 
   /** Takes a checkpoint, and returns its whole size, with what it shares with earlier ones. */
   long checkpoint() throws Exception {
+    long start = System.currentTimeMillis();
     flink.triggerCheckpoint(id).get();
-    return graph()
-        .getCheckpointStatsSnapshot()
-        .getHistory()
-        .getLatestCompletedCheckpoint()
-        .getStateSize();
+    // Flink may update its statistics only after it has reported the checkpoint complete.
+    await(() -> lastCheckpoint() != null && lastCheckpoint().getTriggerTimestamp() >= start);
+    return lastCheckpoint().getStateSize();
   }
 
   /** The size of a canonical savepoint, which holds no deleted entries on any back end. */
@@ -87,6 +87,10 @@ record Job(MiniCluster flink, JobID id) {
         .requestJobResult(id)
         .get(PATIENCE.toSeconds(), TimeUnit.SECONDS)
         .toJobExecutionResult(getClass().getClassLoader());
+  }
+
+  private CompletedCheckpointStats lastCheckpoint() throws Exception {
+    return graph().getCheckpointStatsSnapshot().getHistory().getLatestCompletedCheckpoint();
   }
 
   private AccessExecutionGraph graph() throws Exception {
