@@ -100,8 +100,8 @@ final class Benchmark {
 
       Brood runs beside `stat.bloomFilter` in one JVM, as `local[2]`, after a warm-up. Both are asked
       for a rate of 0.1%%. The Bloom filter is told the exact count of keys, and its two size caps are
-      raised. A number key is a `long`, and a
-      text key is that number after `customer-`. A ratio above 1 means that Brood is faster.
+      raised. A number key is a `long`, and a text key is that number after `customer-`.
+      A ratio above 1 means that Brood is faster.
 
       ## Building
 
@@ -115,6 +115,7 @@ final class Benchmark {
       ## Pruning
 
       A query counts the rows that pass the filter, out of %,d rows of which a tenth have a stored key.
+      The rows are generated in as many partitions as above, or read from that many Parquet files.
       The time includes broadcasting the filter, and is the median of %d alternating rounds. The Bloom
       filter is called from a Java UDF that fetches the broadcast once for each task.
 
