@@ -128,6 +128,22 @@ class LimitsTest extends ServerFixture {
   }
 
   @Test
+  void defaultFilterOfTwentyItemsTakesAtMost800BytesEvenAfterARestart() throws IOException {
+    for (int key = 100_000; key < 100_200; key += 2) {
+      wire.ones("CF.INSERT user:" + key + " ITEMS", 0, 20);
+      wire.ones("BF.MADD user:" + (key + 1), 0, 20);
+    }
+    for (String command : List.of("PING", "SAVE", "PING")) {
+      String used = wire.ask("INFO memory").replaceAll("(?s).*\nused_memory:(\\d+).*", "$1");
+      assertThat(Long.parseLong(used)).isLessThanOrEqualTo(200 * 800);
+      assertThat(wire.ones("CF.MEXISTS user:100050", 0, 20)).isEqualTo(20);
+      assertThat(wire.items("user:100050")).isEqualTo(20);
+      wire.ask(command);
+      restart();
+    }
+  }
+
+  @Test
   void repeatsHaveNoRoomSetAside() throws IOException {
     restart(options -> options.maxMemory(170_000));
     wire.ask("CF.RESERVE k 100000");

@@ -24,6 +24,8 @@ public final class Keyspace {
   private static final int RECORD_BYTES = 1 + Long.BYTES;
   private static final Key NO_KEY = new Key(0, new byte[0]);
 
+  final Twins twins = new Twins();
+
   private final Index index = new Index();
   private final Watches watches = new Watches();
   private final SteadyClock clock = new SteadyClock();
@@ -37,7 +39,9 @@ public final class Keyspace {
   private long observedCommit;
   private long expiredKeys;
 
+  /** Ends recovery. */
   public void recordTo(Journal journal) {
+    twins.clear();
     this.journal = journal;
   }
 
@@ -133,7 +137,7 @@ public final class Keyspace {
 
   /** Puts back a value from a snapshot. */
   public void restore(Key key, Value value, long deadline, long removals) {
-    Entry entry = new Entry(key, value);
+    Entry entry = new Entry(key, twins.share(value));
     entry.deadline = deadline;
     entry.removals = (int) Math.min(removals, Integer.MAX_VALUE);
     put(entry);

@@ -32,9 +32,10 @@ public final class NewFilter {
     return new NewFilter(value, image.finish());
   }
 
-  static NewFilter decode(byte[] image, SteadyClock clock) throws IOException {
+  static NewFilter decode(byte[] image, Keyspace keyspace) throws IOException {
     try (DataInputStream in = new DataInputStream(new ZeroRuns.Reader(image))) {
-      return new NewFilter(Value.read(in, Settings.read(in), clock), image);
+      Value value = Value.read(in, Settings.read(in), keyspace.clock());
+      return new NewFilter(keyspace.twins.share(value), image);
     } catch (EOFException e) {
       throw new IOException("a new filter's image is cut short", e);
     }

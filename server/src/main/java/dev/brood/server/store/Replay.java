@@ -42,7 +42,7 @@ public final class Replay {
   private void apply(Change change, byte[] detail) throws IOException {
     switch (change) {
       case KEY -> key = Key.decode(detail);
-      case CREATE -> keyspace.create(key(), NewFilter.decode(detail, keyspace.clock()));
+      case CREATE -> keyspace.create(key(), NewFilter.decode(detail, keyspace));
       case CLOCK -> keyspace.clock().restore(detail);
       case RENAME -> keyspace.rename(entry(), Key.decode(detail));
       default -> throw new AssertionError(change);
