@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -48,6 +49,32 @@ class BatchTest {
     assertThat(IntStream.range(0, count).filter(i -> answers[i] != filter.mightContain(keys[i])))
         .isEmpty();
     assertThat(found).isEqualTo(LongStream.of(keys).filter(filter::mightContain).count());
+  }
+
+  /** A batch with fewer keys than there are shards opens only the shards of its keys. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0.001, 0.003, 1e-9})
+  void aShortBatchFindsItsKeysInAMappedFilterThatIsPartlyOpened(double rate) throws IOException {
+    byte[] file = bytesOf(fill(seeded(rate).expectedKeys(4_000_000).build(), 0, 160));
+    for (int from = 0; from < 160; from += 8) {
+      MappedCuckooFilter mapped = CuckooFilter.wrap(ByteBuffer.wrap(file));
+      long[] keys = LongStream.range(from, from + 8).toArray();
+
+      assertThat(mapped.mightContainEach(keys, new boolean[8])).isEqualTo(8);
+      assertThat(mapped.mightContainEach(keys, new boolean[8])).isEqualTo(8);
+    }
+  }
+
+  /** At this rate the second tier's tables are narrow and wide in turn, and grow to be direct. */
+  @Test
+  void batchesFindKeysInALaterTierOfMixedWidths() {
+    CuckooFilter filter = seeded(3e-12).build();
+    for (int from = 0; from < 3_000_000; from += 100_000) {
+      long[] keys = LongStream.range(from, from + 100_000).toArray();
+      filter.addAll(keys);
+
+      assertThat(filter.mightContainEach(keys, new boolean[keys.length])).isEqualTo(keys.length);
+    }
   }
 
   /** Few keys, many keys and a grown filter each take a path of their own. */

@@ -136,18 +136,22 @@ public final class BlockLookup {
     return wide.isPaired();
   }
 
-  /** -1 if a table is not direct, or there are too many to look at for this block. */
+  /**
+   * How many tables are narrow; or -1 if one is not direct, the narrow ones do not all come first
+   * (a later tier repeats the first one's pattern), or there are too many to look at for this
+   * block.
+   */
   private int narrowTablesIfDirect(ReadableTable[] tables) {
     if (tables.length > count) {
       return -1;
     }
     int wideBits = tables[tables.length - 1].baseBits;
     int narrow = 0;
-    for (ReadableTable table : tables) {
-      if (!table.direct) {
+    for (int index = 0; index < tables.length; index++) {
+      ReadableTable table = tables[index];
+      if (!table.direct || (table.baseBits < wideBits && narrow++ != index)) {
         return -1;
       }
-      narrow += wideBits - table.baseBits;
     }
     return narrow;
   }
@@ -165,7 +169,7 @@ public final class BlockLookup {
     BlockMath.keepFlags(firstWords, secondWords, lowBits, topBits, matches, count);
   }
 
-  /** Sums over all tables or over the hashes' tables, whichever are fewer. */
+  /** Sums over all tables or over those that the block uses, whichever are fewer. */
   private long versionSum(ReadableTable[] tables, long mask) {
     long sum = 0;
     if (tables.length <= count) {
@@ -173,6 +177,8 @@ public final class BlockLookup {
         sum += table.version & mask;
       }
     } else {
+      // The universes are read from these two, which a mapped filter may not have opened yet.
+      sum = (tables[0].version & mask) + (tables[tables.length - 1].version & mask);
       for (int i = 0; i < count; i++) {
         sum += tables[(int) hashes[i] & (tables.length - 1)].version & mask;
       }

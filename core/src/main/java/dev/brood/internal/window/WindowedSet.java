@@ -319,14 +319,18 @@ public final class WindowedSet extends Tiers<EpochShard> {
 
   private void noteSwept() {
     long oldest = timeline.oldest();
-    for (Tier<EpochShard> tier = newest(); tier != null; tier = tier.older()) {
+    Tier<EpochShard> top = newest();
+    for (Tier<EpochShard> tier = top; tier != null; tier = tier.older()) {
       for (int index = 0; index < tier.shardCount(); index++) {
         if (tier.shard(index).floor() < oldest) {
           return;
         }
       }
     }
-    swept.accumulateAndGet(oldest, Math::max);
+    // A tier that has opened meanwhile may have got its floor before the window moved.
+    if (top == newest()) {
+      swept.accumulateAndGet(oldest, Math::max);
+    }
   }
 
   /** Frees what is no longer needed, once time has moved on. */
