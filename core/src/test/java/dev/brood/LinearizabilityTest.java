@@ -36,7 +36,6 @@ class LinearizabilityTest {
   private static final ManagedStrategyGuarantee UNSHARED =
       ManagedStrategyGuaranteeKt.forClasses(
               TABLE + "BlockMath",
-              TABLE + "Geometry",
               TABLE + "Universe",
               "dev.brood.internal.memory.ScratchPool",
               "dev.brood.KeyHasher")
@@ -61,8 +60,8 @@ class LinearizabilityTest {
 
   /** Lets a sweep and an add fall whole between any two steps of a lookup. */
   private static final ManagedStrategyGuarantee REFILL =
-      ManagedStrategyGuaranteeKt.forClasses(Window.class.getName())
-          .methods("refill")
+      ManagedStrategyGuaranteeKt.forClasses("dev.brood.SlidingWindowFilter")
+          .methods("addHash")
           .treatAsAtomic();
 
   /** The shortest batch that takes the block lookup. */
