@@ -11,7 +11,7 @@ import static dev.brood.bench.contender.Entrant.KEY_RULES;
 import static dev.brood.bench.contender.Entrant.MAPPED;
 import static dev.brood.bench.contender.Entrant.NO_ESTIMATE;
 import static dev.brood.bench.contender.Entrant.PAST_ESTIMATE;
-import static dev.brood.bench.contender.Entrant.RATE_1E_11;
+import static dev.brood.bench.contender.Entrant.RATE_1E_10;
 import static dev.brood.bench.contender.Entrant.RATE_1E_12;
 import static dev.brood.bench.contender.Entrant.RATE_1E_8;
 import static dev.brood.bench.contender.Entrant.TIME_WINDOW;
@@ -53,7 +53,7 @@ final class ShapesSuite {
           PAST_ESTIMATE,
           NO_ESTIMATE,
           RATE_1E_8,
-          RATE_1E_11,
+          RATE_1E_10,
           RATE_1E_12,
           COUNT_WINDOW,
           TIME_WINDOW,
@@ -63,8 +63,9 @@ final class ShapesSuite {
   private static final List<Entrant> CHURNERS =
       List.of(CHURNED, FIXED, BUCKET, CUCKOOFILTER4J, COUNTING_BLOOM);
 
-  /** A 64-bit hash serves too few keys at 1e-12, and the other two would churn for minutes. */
-  private static final List<Entrant> ONLY_SMALL = List.of(RATE_1E_12, FIXED, BUCKET);
+  /** A 64-bit hash serves too few keys at 1e-12, and the others would add minutes of churn. */
+  private static final List<Entrant> ONLY_SMALL =
+      List.of(RATE_1E_12, FIXED, BUCKET, COUNTING_BLOOM);
 
   private final Run run;
   private final Figures figures = new Figures();
@@ -91,7 +92,12 @@ final class ShapesSuite {
   void measureAndReport() throws IOException {
     List<Case> cases = cases();
     Neighbours.exercise();
-    Contest.run(cases, run.effort(), figures);
+    for (int keys : List.of(Run.SMALL, run.large())) {
+      Contest.run(cases.stream().filter(c -> c.keys() == keys).toList(), run.effort(), figures);
+      if (keys == Run.SMALL && run.names().isEmpty()) {
+        System.err.print(appendSize(new Page("Shapes so far", run.command("shapes")), keys));
+      }
+    }
     figures.save(run.scratch("shapes" + Output.JDK + ".tsv"));
 
     Page page = new Page("Shapes", run.command("shapes"));
@@ -100,11 +106,8 @@ final class ShapesSuite {
             + " and was made for exactly the keys that it holds. What a filter with no estimate"
             + " costs depends on where it is in its growth; [Growth](growth-jdk17.md) shows the"
             + " whole range.");
-    for (int keys : List.of(run.large(), Run.SMALL)) {
-      appendLookups(page, keys);
-      appendChurn(page, keys);
-      appendCalls(page, keys);
-    }
+    appendSize(page, run.large());
+    appendSize(page, Run.SMALL);
     Tables.appendNoise(page, figures, cases.stream().map(Case::name));
     run.output().write("shapes", page);
   }
@@ -138,6 +141,13 @@ final class ShapesSuite {
       case REMOVE, CHURN -> new Case(BROOD, keys, LOOKUP_HALF);
       default -> benchmark.by(BROOD);
     };
+  }
+
+  private Page appendSize(Page page, int keys) {
+    appendLookups(page, keys);
+    appendChurn(page, keys);
+    appendCalls(page, keys);
+    return page;
   }
 
   private void appendLookups(Page page, int keys) {

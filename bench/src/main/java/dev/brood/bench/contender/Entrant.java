@@ -16,7 +16,7 @@ public enum Entrant {
   NO_ESTIMATE("Brood, no estimate"),
   GROWN("Brood, grown 10,000-fold"),
   RATE_1E_8("Brood, rate 1e-8"),
-  RATE_1E_11("Brood, rate 1e-11"),
+  RATE_1E_10("Brood, rate 1e-10"),
   RATE_1E_12("Brood, rate 1e-12"),
   COUNT_WINDOW("Brood count window"),
   TIME_WINDOW("Brood time window, rate 1e-6, no estimate"),
@@ -56,7 +56,7 @@ public enum Entrant {
       case NO_ESTIMATE -> brood(CuckooFilter.builder().falsePositiveRate(RATE));
       case GROWN -> brood(sized.expectedKeys(keys / 10_000));
       case RATE_1E_8 -> brood(sized.falsePositiveRate(1e-8));
-      case RATE_1E_11 -> brood(sized.falsePositiveRate(1e-11));
+      case RATE_1E_10 -> brood(sized.falsePositiveRate(1e-10));
       case RATE_1E_12 -> brood(sized.falsePositiveRate(1e-12));
       case COUNT_WINDOW -> WindowContender.ofLast(keys);
       case TIME_WINDOW -> new WindowContender(SlidingWindowFilter.ofLast(Duration.ofDays(1), 1e-6));

@@ -13,6 +13,7 @@ import dev.brood.bench.contender.Entrant;
 import dev.brood.bench.contender.Floor;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,7 @@ public final class Contest {
   private final int keys;
   private final Effort effort;
   private final Figures figures;
+  private final Map<Entrant, Fill> bulkFills = new EnumMap<>(Entrant.class);
   private final Map<Entrant, Subject> filled = new ConcurrentSkipListMap<>();
 
   private Contest(List<Case> cases, int keys, Effort effort, Figures figures) {
@@ -51,6 +53,12 @@ public final class Contest {
   }
 
   private void run() {
+    // Making the empty filters first shows a refused size at once.
+    for (List<Case> its : byEntrant(c -> c.entrant() != FLOOR && sharesAFilter(c))) {
+      if (its.stream().noneMatch(c -> c.operation().fills())) {
+        bulkFills.put(its.get(0).entrant(), new Fill(its, 1));
+      }
+    }
     announce("timing fills");
     for (int fill = 0; fill < Math.max(1, effort.fillKeys() / keys); fill++) {
       timeFills();
@@ -102,13 +110,12 @@ public final class Contest {
   /** Brings one entrant's filter to the state in which these benchmarks time it. */
   private void prepare(List<Case> its) {
     Entrant entrant = its.get(0).entrant();
-    Subject subject = filled.get(entrant);
-    if (subject == null) {
-      Fill fill = new Fill(its, 1);
-      fill.addInBulk();
-      subject = fill.subject;
-      filled.put(entrant, subject);
+    Fill bulk = bulkFills.get(entrant);
+    if (bulk != null) {
+      bulk.addInBulk();
+      filled.put(entrant, bulk.subject);
     }
+    Subject subject = Objects.requireNonNull(filled.get(entrant));
     subject.contender.finishFill();
     requireKeys(entrant, subject);
     if (its.stream().anyMatch(c -> c.operation() == CHURN)) {
