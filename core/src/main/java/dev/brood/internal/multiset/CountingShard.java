@@ -61,15 +61,14 @@ final class CountingShard extends Shard {
     return counts == null ? 0 : counts.get(value);
   }
 
-  /**
-   * Removes a value that is held once from a table that is as it was planned, or changes nothing.
-   */
-  boolean removeDirectly(long hash) {
+  /** Removes a value that is held once from a table with paired slots, or changes nothing. */
+  boolean removeQuickly(long hash) {
     Table table = table();
     RepeatCounts counts = repeats;
-    if (!table.isDirectAndPaired()
-        || (counts != null && counts.mayCount(table.valueOf(hash)))
-        || !table.removeDirectly(hash)) {
+    long value = table.valueOf(hash);
+    if (!table.isPaired()
+        || (counts != null && counts.mayCount(value))
+        || !table.removeQuickly(value)) {
       return false;
     }
     removed(table);

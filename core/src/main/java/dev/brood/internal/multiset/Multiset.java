@@ -109,29 +109,29 @@ public final class Multiset extends Tiers<CountingShard> {
   }
 
   public Outcome add(long hash) {
-    return addDirectly(hash) ? Outcome.STORED : write(Verb.ADD, hash, 0);
+    return addQuickly(hash) ? Outcome.STORED : write(Verb.ADD, hash, 0);
   }
 
   public Outcome addIfAbsent(long hash) {
-    return addDirectly(hash) ? Outcome.STORED : write(Verb.ADD_IF_ABSENT, hash, 0);
+    return addQuickly(hash) ? Outcome.STORED : write(Verb.ADD_IF_ABSENT, hash, 0);
   }
 
   public boolean remove(long hash) {
-    return removeDirectly(hash) || write(Verb.REMOVE, hash, 0) == Outcome.REMOVED;
+    return removeQuickly(hash) || write(Verb.REMOVE, hash, 0) == Outcome.REMOVED;
   }
 
   /**
-   * The usual write to a filter that is as it was planned, in so few instructions that the next
-   * one's cache misses overlap its own. At 50M keys that makes adds and removes 1.5 times as fast.
+   * The usual write to a filter of one tier, in so few instructions that the next one's cache
+   * misses overlap its own. At 50M keys that makes adds and removes 1.5 times as fast.
    */
-  private boolean addDirectly(long hash) {
+  private boolean addQuickly(long hash) {
     Tier<CountingShard> top = newest();
     CountingShard gate = top.shardOf(hash);
     if (top.older() != null || !gate.tryLock()) {
       return false;
     }
     try {
-      boolean done = top == newest() && gate.addDirectly(hash);
+      boolean done = top == newest() && gate.addQuickly(hash);
       gate.unlock();
       return done;
     } catch (Throwable e) {
@@ -140,15 +140,15 @@ public final class Multiset extends Tiers<CountingShard> {
     }
   }
 
-  /** As {@link #addDirectly}. One method for both would be too long for C2 to inline. */
-  private boolean removeDirectly(long hash) {
+  /** As {@link #addQuickly}. One method for both would be too long for C2 to inline. */
+  private boolean removeQuickly(long hash) {
     Tier<CountingShard> top = newest();
     CountingShard gate = top.shardOf(hash);
     if (top.older() != null || !gate.tryLock()) {
       return false;
     }
     try {
-      boolean done = top == newest() && gate.removeDirectly(hash);
+      boolean done = top == newest() && gate.removeQuickly(hash);
       gate.unlock();
       return done;
     } catch (Throwable e) {

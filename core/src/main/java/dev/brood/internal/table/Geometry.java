@@ -117,7 +117,7 @@ public class Geometry {
     return Integer.SIZE - Integer.numberOfLeadingZeros(baseWindows) + baseBits + extraBits;
   }
 
-  final boolean isPaired() {
+  public final boolean isPaired() {
     return slotBits <= MAX_PAIRED_BITS;
   }
 

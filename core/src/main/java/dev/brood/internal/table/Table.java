@@ -125,13 +125,12 @@ public final class Table extends ReadableTable {
   }
 
   /**
-   * {@link #insertIfNew} in the fewest instructions, for an untagged table that {@link
-   * #isDirectAndPaired}. It moves no entry, and may return false, with nothing changed, though
-   * there is room.
+   * {@link #insertIfNew} in the fewest instructions, for an untagged table that {@link #isPaired}.
+   * It moves no entry, and may return false, with nothing changed, though there is room.
    */
-  public boolean insertDirectly(long hash) {
-    int first = directWindow(hash);
-    long fingerprint = directFingerprint(hash);
+  public boolean insertQuickly(long value) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
     int firstBit = first * slotBits;
     int secondBit = secondWindow(first, fingerprint) * slotBits;
     long inFirst = zeroFlags(bitsFrom(firstBit), lowBits) & highBits;
@@ -143,10 +142,10 @@ public final class Table extends ReadableTable {
     return true;
   }
 
-  /** Removes the hash's value, if it is here, from a table as {@link #insertDirectly} takes it. */
-  public boolean removeDirectly(long hash) {
-    int first = directWindow(hash);
-    long fingerprint = directFingerprint(hash);
+  /** Removes the value, if it is here, from a table as {@link #insertQuickly} takes it. */
+  public boolean removeQuickly(long value) {
+    int first = firstWindow(value);
+    long fingerprint = fingerprint(value, first);
     int firstBit = first * slotBits;
     int secondBit = secondWindow(first, fingerprint) * slotBits;
     long expected = expected(fingerprint << 2, lowBits);

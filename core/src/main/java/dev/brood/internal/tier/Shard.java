@@ -77,12 +77,12 @@ public abstract class Shard extends WriteLock {
     return addSlowly(value, onlyIfAbsent, epoch);
   }
 
-  /** Stores a new value in a free slot of a table that is as it was planned, or changes nothing. */
-  public final boolean addDirectly(long hash) {
+  /** Stores a new value in a free slot of a table with paired slots, or changes nothing. */
+  public final boolean addQuickly(long hash) {
     Table table = table();
-    return table.isDirectAndPaired()
+    return table.isPaired()
         && table.count() < limit
-        && table.insertDirectly(hash)
+        && table.insertQuickly(table.valueOf(hash))
         && counted(0, 0);
   }
 
