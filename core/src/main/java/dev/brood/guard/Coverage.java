@@ -134,6 +134,14 @@ final class Coverage<K> {
     }
   }
 
+  /** A store may deny a delete that it made, so an earlier delete of the key must wait anew. */
+  synchronized void deleteDenied(Key key) {
+    Write<K> earlier = recent.get(key);
+    if (earlier != null && earlier.deleted != null) {
+      recent.add(key, earlier.deleted, clock.getAsLong());
+    }
+  }
+
   void failed(Key key, Duration settleTime) {
     doubts.add(key.bytes, settleTime);
   }
@@ -269,7 +277,7 @@ final class Coverage<K> {
       addCopy(key);
     }
     if (!recent.add(key, deleted, now)) {
-      overflow.add(key, serving, now);
+      overflow.add(key, serving, now, rebuild != null);
       skippedRemovals += deleted != null ? 1 : 0;
     }
   }

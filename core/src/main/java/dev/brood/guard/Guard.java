@@ -167,6 +167,8 @@ public final class Guard<K, V, X extends Exception> {
           boolean deleted = store.delete(key);
           if (deleted) {
             coverage.deleted(encoded, key, before);
+          } else {
+            coverage.deleteDenied(encoded);
           }
           return deleted;
         });

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A period takes the keys of one settle time into a filter of limited size. Once that is full,
  * the period holds on to the serving filter instead, which has a copy of each key.
+ *
+ * <p>Nothing may be forgotten during a scan, so the last period then stays open. There are thus at
+ * most two periods, however long a scan takes.
  */
 final class Overflow {
   private final Deque<Period> periods = new ArrayDeque<>();
@@ -37,9 +40,9 @@ final class Overflow {
             .maximumBytes(periodBytes);
   }
 
-  void add(Key key, @Nullable Generation serving, long now) {
+  void add(Key key, @Nullable Generation serving, long now, boolean scanning) {
     Period period = periods.peekLast();
-    if (period == null || now - period.openedAt >= settleNanos) {
+    if (period == null || (!scanning && now - period.openedAt >= settleNanos)) {
       period = new Period();
       period.openedAt = now;
       period.filters.add(newFilter.build());

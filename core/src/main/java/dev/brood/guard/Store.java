@@ -12,6 +12,9 @@ import java.util.function.Consumer;
  * longer than the guard's settle time. A scan must see all that had committed when it was called,
  * so do not scan a replica that lags, or from an older snapshot.
  *
+ * <p>The guard also looks up keys that other callers deleted, so every caller must see the same
+ * keys. A store that picks its rows by the caller's tenant needs a guard for each tenant.
+ *
  * <p>Writes of one key take turns. Unless the store {@linkplain #commitsBeforeReturning commits
  * before returning}, a write that has waited a second goes ahead, as the one before it may be
  * waiting for its transaction.

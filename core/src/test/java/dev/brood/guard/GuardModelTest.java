@@ -233,7 +233,8 @@ class GuardModelTest {
       boolean was = sees(key, committed);
       if (current == null) {
         commit(key, stored);
-      } else if (random.nextInt(8) != 0) { // Or else it is rolled back to a savepoint.
+      } else if ((was || stored) && random.nextInt(8) != 0) {
+        // Or else it deleted nothing, or is rolled back to a savepoint.
         current.writes.put(key, stored);
       }
       interleave();

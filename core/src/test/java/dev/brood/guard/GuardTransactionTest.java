@@ -2,7 +2,9 @@ package dev.brood.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.ARRAY;
 
+import dev.brood.CuckooFilter;
 import dev.brood.guard.SqlStore.Transaction;
 import dev.brood.testing.Threads;
 import java.nio.file.Path;
@@ -108,6 +110,40 @@ class GuardTransactionTest extends GuardFixture {
     guard.rebuild();
     assertThat(copies()).isEqualTo(store.count());
     assertThat(guard.save(folder.resolve("saved"), store::version)).isTrue();
+  }
+
+  @Test
+  void aScanThatLastsManySettleTimesKeepsOneFilterOfItsWrites() {
+    Limits limits = new Limits(now::get, 0, ROOMY, 0);
+    Coverage<Long> coverage = new Coverage<>(SETTLE_TIME, RATE, limits);
+
+    coverage.rebuild(
+        CuckooFilter.create(KEYS, RATE),
+        () -> {
+          for (long key = 0; key < 100; key++) {
+            coverage.inserted(new Key(DIGITS.encode(key)));
+            settle();
+          }
+        });
+
+    for (long key = 0; key < 100; key++) {
+      assertThat(coverage.ask(DIGITS.encode(key))).isNotEqualTo(Coverage.Answer.NO);
+    }
+    assertThat(coverage).extracting("serving.inherited", ARRAY).hasSize(1);
+  }
+
+  @Test
+  void aDeleteThatTheStoreDeniesMayStillBeRolledBack() throws Exception {
+    store.begin().run(() -> guard.delete(0L)).end(false);
+    now.addAndGet(SETTLE_TIME.toNanos() - 1);
+    // The guard is told that nothing was deleted, which a store is free to say.
+    Transaction denied = store.begin().run(() -> store.delete(0L)).run(() -> guard.delete(0L));
+    now.incrementAndGet();
+
+    denied.run(guard::cleanUp).end(false);
+
+    assertThat(copies()).isEqualTo(KEYS);
+    assertFindsEveryStoredKey();
   }
 
   @Test
