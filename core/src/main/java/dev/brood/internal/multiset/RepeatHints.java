@@ -5,9 +5,9 @@ import dev.brood.internal.table.Table;
 import java.util.Arrays;
 
 /**
- * A one-hash Bloom filter of the values that a shard holds more than once. A few in every large
- * shard are, by chance, and each remove must rule that out. Asking here instead of the table of
- * repeats makes a remove 1.4 times as fast at 50M keys.
+ * A small Bloom filter of the values that a shard holds more than once. A few in every large shard
+ * are, by chance, and each remove must rule that out. Asking here instead of the table of repeats
+ * makes a remove 1.4 times as fast at 50M keys.
  */
 final class RepeatHints {
   private static final int MAX_WORDS = 16;
@@ -37,11 +37,11 @@ final class RepeatHints {
   }
 
   boolean mayHold(long value) {
-    return (bits[wordOf(value)] >>> value & 1) != 0;
+    return (~bits[wordOf(value)] & bitsOf(value)) == 0;
   }
 
   void add(long value) {
-    bits[wordOf(value)] |= 1L << value;
+    bits[wordOf(value)] |= bitsOf(value);
   }
 
   /** Notes that a value may have left the table, and starts afresh when many may have. */
@@ -65,8 +65,12 @@ final class RepeatHints {
     return new RepeatHints(bits.clone());
   }
 
+  private static long bitsOf(long value) {
+    return 1L << value | 1L << (value >>> 6);
+  }
+
   private int wordOf(long value) {
-    return (int) (value >>> 6) & (bits.length - 1);
+    return (int) (value >>> 12) & (bits.length - 1);
   }
 
   private static int words(int windows) {
