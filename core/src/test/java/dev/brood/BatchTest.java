@@ -65,18 +65,6 @@ class BatchTest {
     }
   }
 
-  /** At this rate the second tier's tables are narrow and wide in turn, and grow to be direct. */
-  @Test
-  void batchesFindKeysInALaterTierOfMixedWidths() {
-    CuckooFilter filter = seeded(3e-12).build();
-    for (int from = 0; from < 3_000_000; from += 100_000) {
-      long[] keys = LongStream.range(from, from + 100_000).toArray();
-      filter.addAll(keys);
-
-      assertThat(filter.mightContainEach(keys, new boolean[keys.length])).isEqualTo(keys.length);
-    }
-  }
-
   /** Few keys, many keys and a grown filter each take a path of their own. */
   @ParameterizedTest
   @CsvSource({"1000, 5", "1000, 2000", "10, 2000", "600000, 9"})

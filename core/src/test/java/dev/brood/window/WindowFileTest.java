@@ -12,14 +12,26 @@ import dev.brood.CuckooFilter;
 import dev.brood.KeyRules;
 import dev.brood.ReadableFilter;
 import dev.brood.SlidingWindowFilter;
+import dev.brood.internal.file.ContainerWriter;
+import dev.brood.internal.file.Fields;
+import dev.brood.internal.file.Header;
+import dev.brood.internal.file.Kind;
+import dev.brood.internal.plan.Layout;
+import dev.brood.internal.plan.Plan;
+import dev.brood.internal.plan.PlanCodec;
+import dev.brood.internal.table.Table;
+import dev.brood.internal.table.TableCodec;
 import dev.brood.window.Windows.SetClock;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,6 +113,35 @@ class WindowFileTest {
             .isThrownBy(() -> SlidingWindowFilter.readFrom(new ByteArrayInputStream(bad)));
       }
     }
+  }
+
+  @Test
+  void refusesASmallFileThatWouldOpenAMillionTables() throws IOException {
+    Layout.Base base = new Layout.Base(1_024, 3, 5, 0);
+    List<Plan.Step> steps =
+        List.of(
+            new Plan.Step(new Layout(base, 1_024, 0), 1, 1),
+            new Plan.Step(new Layout(base, 1_024 * 1_024, 0), 1, 1));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    ContainerWriter out = new ContainerWriter(file, new Header(Kind.SLIDING_WINDOW, 0, 1));
+    ByteBuffer head = Fields.allocate(200).putInt(2).putInt(0).putLong(1_000).putLong(0);
+    PlanCodec.write(head, new Plan(0.01, 1, 0, Long.MAX_VALUE, false, steps));
+    out.section(head);
+    Table empty = new Table(steps.get(0).layout().universe(0), 3, true);
+    for (int stripe = 0; stripe < 1_024; stripe++) {
+      out.section(Fields.allocate(8).putInt(stripe == 0 ? 2 : 1).putInt(0));
+      for (int table = stripe == 0 ? 1 + 1_024 : 1; table > 0; table--) {
+        out.section(Fields.allocate(12).putInt(3).putLong(0));
+        TableCodec.write(out, empty);
+      }
+    }
+    out.section(Fields.allocate(8).putLong(10));
+    out.finish();
+
+    assertThatIOException()
+        .isThrownBy(
+            () -> SlidingWindowFilter.readFrom(new ByteArrayInputStream(file.toByteArray())))
+        .withMessageContaining("far more tables");
   }
 
   private static SlidingWindowFilter golden(String name) throws IOException {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +100,7 @@ public final class WindowCodec {
       }
       tiers = Math.max(tiers, open);
     }
+    requireFewUnopened(layouts.subList(0, tiers), images.values());
     Timeline timeline = readTail(in.fields(), span, stripes, clock);
     long oldest = timeline.oldest();
     if (images.values().stream().anyMatch(image -> image.floor() > oldest)) {
@@ -115,6 +117,19 @@ public final class WindowCodec {
                 unopened ->
                     WindowedSet.emptyImage(
                         tier, layouts.get(tier.number()).universe(index), oldest)));
+  }
+
+  /**
+   * A tier that one stripe has open is opened in all. The bound, far above what a real window
+   * needs, keeps a small file from having millions of empty tables made on its word.
+   */
+  private static void requireFewUnopened(List<Layout> open, Collection<Image> stored)
+      throws IOException {
+    long unopened = open.stream().mapToLong(Layout::shards).sum() - stored.size();
+    long slots = stored.stream().mapToLong(image -> image.table().slots()).sum();
+    if (unopened > (1 << 16) + slots / 16) {
+      throw Fields.damaged("one stripe has far more tables than the others could have filled");
+    }
   }
 
   private static Span readSpan(Fields in) throws IOException {

@@ -58,4 +58,22 @@ class BlockLookupTest {
         });
     return tables;
   }
+
+  /** A filter with no estimate at a rate of 3e-12 has such a second tier at three million keys. */
+  @Test
+  void findsKeysInDirectTablesThatAreNarrowAndWideInTurn() {
+    Table[] tables = new Table[4];
+    Arrays.setAll(tables, index -> new Table(new Universe(1_000, 39 + index % 2, 0), 1_000, false));
+    long[] hashes = new SplittableRandom(1).longs(400).toArray();
+    for (long hash : hashes) {
+      Table table = Table.of(tables, hash);
+      table.insert(table.valueOf(hash), 0);
+    }
+
+    for (int from = 0; from < hashes.length; from += 8) {
+      BlockLookup lookup = BlockLookup.start(hashes, from, 8);
+      assertThat(lookup.search(tables)).isTrue();
+      assertThat(lookup.finish(new boolean[8], 0)).isEqualTo(8);
+    }
+  }
 }
