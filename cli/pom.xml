@@ -92,6 +92,11 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+    </dependency>
+    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>
@@ -136,6 +141,14 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/io.netty.versions.properties</exclude>
                   </excludes>
+                </filter>
+                <!-- Only its UTF-8 check is used, and each entry of the jar slows starting. -->
+                <filter>
+                  <artifact>com.google.guava:guava</artifact>
+                  <includes>
+                    <include>com/google/common/base/**</include>
+                    <include>META-INF/LICENSE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

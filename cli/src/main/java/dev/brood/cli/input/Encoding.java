@@ -20,7 +20,8 @@ import java.nio.charset.CodingErrorAction;
  */
 record Encoding(Charset charset, boolean anyBytes) {
   static final String ADVICE =
-      "name the encoding, as in --encoding windows-1252, or give --encoding bytes";
+      "name the encoding, as in --encoding windows-1252; only for keys that are not text, give"
+          + " --encoding bytes";
 
   static Encoding named(String name) {
     try {
@@ -56,17 +57,19 @@ record Encoding(Charset charset, boolean anyBytes) {
     return charset.equals(UTF_8) ? in : new Transcoder(in, charset);
   }
 
-  /** Why a NUL at this offset in the text is refused. */
-  String notText(int offset) {
+  /** Why a NUL in the text is refused. */
+  String notText() {
     return charset.equals(UTF_8)
         ? "not text, since it holds a NUL byte; unpack or export the file as text, or give"
-            + (offset % 2 == 1 ? " --encoding UTF-16LE" : " --encoding UTF-16BE")
-            + " if it is that, or --encoding bytes to take any bytes"
+            + " --encoding UTF-16LE or UTF-16BE if it is that, or --encoding bytes to take any bytes"
         : "not " + charset + " text; check --encoding";
   }
 
   /** Unlike the libraries' streams, it does not wait until the caller's buffer is full. */
   private static final class Transcoder extends InputStream {
+    /** No character, but what an LF becomes if UTF-16 is read in the wrong byte order. */
+    private static final char SWAPPED_LF = 0x0A00;
+
     private final Reader in;
     private final char[] chars = new char[1 << 15];
     private InputStream encoded = InputStream.nullInputStream();
@@ -97,7 +100,8 @@ record Encoding(Charset charset, boolean anyBytes) {
       if (encoded.available() == 0) {
         // A decoder never splits a surrogate pair between reads.
         int count = Math.max(0, in.read(chars));
-        encoded = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
+        String text = new String(chars, 0, count).replace(SWAPPED_LF, '\0');
+        encoded = new ByteArrayInputStream(text.getBytes(UTF_8));
       }
       return encoded.available() > 0;
     }

@@ -2,11 +2,8 @@ package dev.brood.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import dev.brood.KeyEncoder;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import java.util.Arrays;
 
 /** Makes the keys of one batch from their parts, which are ranges of the batch's text. */
@@ -17,8 +14,6 @@ final class KeyBuilder {
   private final KeyFormat format;
   private final int[] starts;
   private final int[] lengths;
-  private final CharsetDecoder utf8 = UTF_8.newDecoder();
-  private final CharBuffer decoded = CharBuffer.allocate(1024);
 
   KeyBuilder(Batch batch, KeyFormat format) {
     this.batch = batch;
@@ -89,15 +84,10 @@ final class KeyBuilder {
   }
 
   void requireUtf8(int from, int to, int line) throws BadLineException {
-    if (batch.isAscii || !format.mustBeText || Bytes.isAsciiText(batch.text, from, to)) {
-      return;
-    }
-    ByteBuffer bytes = ByteBuffer.wrap(batch.text, from, to - from);
-    CoderResult result;
-    do {
-      result = utf8.decode(bytes, decoded.clear(), true);
-    } while (result.isOverflow());
-    if (result.isError()) {
+    if (!batch.isAscii
+        && format.mustBeText
+        && !Bytes.isAsciiText(batch.text, from, to)
+        && !Utf8.isWellFormed(batch.text, from, to - from)) {
       throw new BadLineException(line, "not valid UTF-8; " + Encoding.ADVICE);
     }
   }

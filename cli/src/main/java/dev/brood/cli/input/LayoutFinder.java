@@ -115,8 +115,8 @@ final class LayoutFinder {
 
   /** A mistaken name may be some record's value, and the rows above it would pass for a title. */
   private Row requireNoRowAbove(Row header, int index, String name) throws IOException {
-    if (index > 0 && lines.get(index - 1).number == header.line.number - 1) {
-      Row above = rows(lines.get(index - 1), header.dialect, 1).get(0);
+    for (int i = index - 1; i >= 0 && lines.get(i + 1).number == lines.get(i).number + 1; i--) {
+      Row above = rows(lines.get(i), header.dialect, 1).get(0);
       if (above.isPadded() == header.isPadded()
           && above.cells.size() == header.cells.size()
           && above.filled() >= header.filled()) {
@@ -145,7 +145,8 @@ final class LayoutFinder {
               .toList();
       if (!splits.isEmpty()) {
         Row row = splits.size() == 1 ? splits.get(0) : onlyConsistent(splits);
-        return options.hasHeader() ? row : rows(lines.get(0), row.dialect, 1).get(0);
+        Row first = rows(lines.get(0), row.dialect, 1).get(0);
+        return options.hasHeader() && i > 0 ? requireTitle(first, row) : first;
       }
     }
     List<Row> readings = readings(0);
@@ -163,12 +164,31 @@ final class LayoutFinder {
     return readings.get(0);
   }
 
+  /** In a table of one column, a value that holds a comma would pass for the header. */
+  private Row requireTitle(Row title, Row header) throws IOException {
+    if (title.cells.size() == 1
+        && options.columns().stream().allMatch(column -> number(column) == 1)
+        && (header.isPadded()
+            || rows(header.line, header.dialect, 2).size() < 2
+            || !isConsistent(header))) {
+      throw new BadLineException(
+          header.line.number,
+          "if this is the header, give --header-line %d; if the table has one column, give a --delimiter that it does not hold"
+              .formatted(header.line.number));
+    }
+    return header;
+  }
+
+  private boolean isConsistent(Row first) throws IOException {
+    return rows(first.line, first.dialect, SAMPLE_LINES).stream()
+        .allMatch(row -> row.cells.size() == first.cells.size());
+  }
+
   /** Of several readings of a row, the one that the next rows agree with. */
   private Row onlyConsistent(List<Row> splits) throws IOException {
     List<Row> consistent = new ArrayList<>();
     for (Row split : splits) {
-      List<Row> sample = rows(split.line, split.dialect, SAMPLE_LINES);
-      if (sample.stream().allMatch(row -> row.cells.size() == split.cells.size())) {
+      if (isConsistent(split)) {
         consistent.add(split);
       }
     }

@@ -88,7 +88,7 @@ final class LineReader {
       batch.isAscii = false;
       int nul = Bytes.indexOf(batch.text, from, batch.textLength, 0);
       if (nul < batch.textLength && !encoding.anyBytes()) {
-        throw new BadLineException(lineAt(batch, nul), encoding.notText(nul));
+        throw new BadLineException(lineAt(batch, nul), encoding.notText());
       }
     }
   }

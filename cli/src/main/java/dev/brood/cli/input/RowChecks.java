@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * wrong keys. A row's text has one char for each byte. Thread-safe.
  */
 final class RowChecks {
-  private static final Pattern COULD_BE_NAME = Pattern.compile("[\\p{L}_ ][\\p{L}\\d_ -]*|");
+  private static final Pattern COULD_BE_NAME =
+      Pattern.compile("[\\p{L}_ #%][\\p{L}\\d_ #%$/()?'-]*|");
 
   final TableLayout layout;
   final int[] keyColumns;
@@ -82,7 +83,7 @@ final class RowChecks {
       int column = cells.indexOf(new String(names[part]).toLowerCase(Locale.ROOT));
       if (column >= 0
           && column != keyColumns[part]
-          && COULD_BE_NAME.matcher(keys.text(part)).matches()) {
+          && (cells.size() > header.size() || COULD_BE_NAME.matcher(keys.text(part)).matches())) {
         throw new BadLineException(
             line,
             ("the row has '%s' in column %d, so it may be a header; if it is the only one, give its"
@@ -153,10 +154,10 @@ final class RowChecks {
       return new BadLineException(line, problem + "; " + advice);
     }
     boolean guessed = options.dialect().delimiter() == Dialect.NONE;
-    if (firstWidth == 1 && layout.named()) {
-      advice = "if the table has one column, give a --delimiter that it does not hold";
-    } else if (firstWidth == 1 && !layout.hasHeader()) {
-      advice = "to skip a title and header, give --header";
+    if (firstWidth == 1) {
+      advice =
+          "if the table has one column, give a --delimiter that it does not hold; if line %d is a title, give --header-line"
+              .formatted(layout.firstLine());
     } else if (guessed && !layout.named()) {
       advice =
           "if '%s' does not separate the fields, give --delimiter; if rows only end early or late, give --ragged"

@@ -72,9 +72,11 @@ class LinesTest extends Reading {
   }
 
   @Test
-  void utf16WithoutAMarkStopsAndNamesItsByteOrder() {
+  void utf16WithoutAMarkStopsUntilItsByteOrderIsNamed() {
     assertThat(stop("ant\n".getBytes(UTF_16LE), "")).contains("--encoding UTF-16LE");
-    assertThat(stop("ant\n".getBytes(UTF_16BE), "")).contains("--encoding UTF-16BE");
+    assertThat(stop("一\n".getBytes(UTF_16LE), "")).contains("UTF-16LE or UTF-16BE");
+    assertThat(stop("ant\n".getBytes(UTF_16BE), "--encoding=UTF-16LE")).contains("not UTF-16LE");
+    assertThat(stop("ant\n".getBytes(UTF_16LE), "--encoding=UTF-16BE")).contains("not UTF-16BE");
     assertThat(stop("ant\n".getBytes(UTF_16LE), "--encoding=UTF-16")).contains("UTF-16LE or");
     assertThat(stop(raw("\377\376a\0\n\0b"), "")).contains("line 2: not UTF-16LE");
   }

@@ -83,6 +83,28 @@ class TableTest extends Reading {
   }
 
   @Test
+  void aTitleThatNamesTheColumnStopsWhateverTheOtherNames() {
+    for (String other : List.of("Name (full)", "user.name", "2024")) {
+      String table = "Sorted by,email,\nid," + other + ",email\n1,Ann,a@x\n2,Ann,b@x\n";
+      assertThat(stop(table, "--column=email")).contains("line 2", "--header-line");
+    }
+    assertThat(stop("id,email\n1,a@x\nemail,Order #\nc@x,2\n", "--column=email"))
+        .contains("line 3");
+  }
+
+  @Test
+  void recordsAreNotSkippedAsATitle() throws IOException {
+    assertThat(stop("id,via,note\n1,sms,\n2,email,x\n3,sms,y\n", "--column=email"))
+        .contains("check the name");
+    for (String values : List.of("Doe, J\nRoe, K\n", "a\nb,c\n", "a\nb,c\nd\n")) {
+      assertThat(stop(values + "e,f\ng\n", "--column=1")).contains("--delimiter");
+      assertThat(stop("name\n" + values, "--column=1 --header")).contains("one column");
+      assertThat(keys("name\n" + values, "--column=1 --header --delimiter=tab"))
+          .isEqualTo(values.lines().toList());
+    }
+  }
+
+  @Test
   void aRecordMayHoldTheNameOfItsColumn() throws IOException {
     assertThat(keys("email,channel\na@x,email\n", "--column=email")).containsExactly("a@x");
     assertThat(keys("word,count\nword,5\n", "--column=word")).containsExactly("word");
