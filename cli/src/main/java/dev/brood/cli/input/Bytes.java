@@ -42,18 +42,20 @@ final class Bytes {
     return text[at] == '\r' && at + 1 < to && text[at + 1] == '\n' ? at + 2 : at + 1;
   }
 
-  /** Whether every byte is ASCII, and none is NUL. */
-  static boolean isAsciiText(byte[] text, int from, int to) {
-    long marks = 0;
-    int words = (to - from) / Long.BYTES;
-    for (int i = 0; i < words; i++) {
-      long word = (long) WORDS.get(text, from + i * Long.BYTES);
-      marks |= word | (word - ONES);
+  /** The first index that holds a NUL or a byte that is not ASCII, or {@code to}. */
+  static int afterAsciiText(byte[] text, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(text, at);
+      long found = (word | (word - ONES)) & HIGH_BITS;
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
     }
-    for (int at = from + words * Long.BYTES; at < to; at++) {
-      marks |= text[at] | (text[at] - 1);
+    while (at < to && text[at] > 0) {
+      at++;
     }
-    return (marks & HIGH_BITS) == 0;
+    return at;
   }
 
   /** The first index that holds neither a space nor a tab, or {@code to}. */

@@ -84,10 +84,11 @@ final class KeyBuilder {
   }
 
   void requireUtf8(int from, int to, int line) throws BadLineException {
-    if (!batch.isAscii
-        && format.mustBeText
-        && !Bytes.isAsciiText(batch.text, from, to)
-        && !Utf8.isWellFormed(batch.text, from, to - from)) {
+    if (batch.isAscii || !format.mustBeText) {
+      return;
+    }
+    int first = Bytes.afterAsciiText(batch.text, from, to);
+    if (!Utf8.isWellFormed(batch.text, first, to - first)) {
       throw new BadLineException(line, "not valid UTF-8; " + Encoding.ADVICE);
     }
   }

@@ -14,10 +14,13 @@ final class LineReader {
 
   static final String LIMIT = "the limit of " + (MAX_RECORD_BYTES >> 20) + " MiB";
 
+  private static final int MARK_START = 0xEF;
+
   private final InputStream in;
   private final Encoding encoding;
   private final boolean crEndsLine;
   private byte[] unfinishedLine = new byte[0];
+  private boolean mayHoldMark;
   private boolean started;
   private boolean ended;
 
@@ -36,6 +39,7 @@ final class LineReader {
     int start = batch.textLength;
     batch.append(unfinishedLine);
     batch.isAscii |= start == 0;
+    mayHoldMark = false;
     requireText(batch, start);
     int end = start;
     while (end == start && !ended) {
@@ -54,7 +58,7 @@ final class LineReader {
     unfinishedLine = Arrays.copyOfRange(batch.text, end, batch.textLength);
     batch.textLength = end;
     started = true;
-    if (!batch.isAscii) {
+    if (mayHoldMark) {
       dropMarks(batch, start);
     }
     return end > start;
@@ -84,12 +88,15 @@ final class LineReader {
   }
 
   private void requireText(Batch batch, int from) throws BadLineException {
-    if (!Bytes.isAsciiText(batch.text, from, batch.textLength)) {
-      batch.isAscii = false;
-      int nul = Bytes.indexOf(batch.text, from, batch.textLength, 0);
-      if (nul < batch.textLength && !encoding.anyBytes()) {
-        throw new BadLineException(lineAt(batch, nul), encoding.notText());
-      }
+    int to = batch.textLength;
+    int at = Bytes.afterAsciiText(batch.text, from, to);
+    batch.isAscii &= at == to;
+    // Most text holds neither, and then one pass is enough.
+    at = Bytes.indexOfEither(batch.text, at, to, 0, MARK_START);
+    mayHoldMark |= at < to;
+    int nul = Bytes.indexOf(batch.text, at, to, 0);
+    if (nul < to && !encoding.anyBytes()) {
+      throw new BadLineException(lineAt(batch, nul), encoding.notText());
     }
   }
 
@@ -99,7 +106,7 @@ final class LineReader {
     int end = batch.textLength;
     int unmoved = start;
     int dropped = 0;
-    for (int at = start; (at = Bytes.indexOf(text, at, end, 0xEF)) < end; at++) {
+    for (int at = start; (at = Bytes.indexOf(text, at, end, MARK_START)) < end; at++) {
       // The line's end stops this test in time.
       if ((at == unmoved || text[at - 1] == '\n' || (crEndsLine && text[at - 1] == '\r'))
           && text[at + 1] == (byte) 0xBB
