@@ -36,9 +36,27 @@ final class Bytes {
     return indexOfEither(text, from, to, value, value);
   }
 
+  /** The index of the next LF or CR, which must exist. */
+  static int lineEnd(byte[] text, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      // One test for both: only they, and three control characters that are rare, fall below 5.
+      long word = (long) WORDS.get(text, at) ^ (ONES * 0x0E);
+      long found = (word - ONES * 5) & ~word & HIGH_BITS;
+      if (found != 0) {
+        at += Long.numberOfTrailingZeros(found) >>> 3;
+        break;
+      }
+    }
+    while (text[at] != '\n' && text[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+
   /** The index after the next LF, CRLF or CR, which must exist. */
   static int afterLine(byte[] text, int from, int to) {
-    int at = indexOfEither(text, from, to, '\n', '\r');
+    int at = lineEnd(text, from, to);
     return text[at] == '\r' && at + 1 < to && text[at + 1] == '\n' ? at + 2 : at + 1;
   }
 

@@ -42,7 +42,7 @@ final class LineSource implements RecordSource {
       throws IOException {
     byte[] text = batch.text;
     batch.lines++;
-    int keyEnd = Bytes.indexOfEither(text, start, length, '\n', '\r');
+    int keyEnd = Bytes.lineEnd(text, start, length);
     int end = text[keyEnd] == '\n' ? keyEnd + 1 : keyEnd + 2;
     if (text[end - 1] != '\n') {
       if (format.mustBeText && json == null) {

@@ -122,6 +122,12 @@ class LinesTest extends Reading {
   }
 
   @Test
+  void onlyLfAndCrEndALine() throws IOException {
+    String key = "a\t\13\14\16\17" + "é\205".repeat(9);
+    assertThat(keys(key + "\r\n" + key + "\n", "")).containsExactly(key, key);
+  }
+
+  @Test
   void aCommentStartsALineOrFollowsASpace() throws IOException {
     assertThat(keys("# list\n  # more\nant # noisy\npage#top\t#\n#", "--comment=#"))
         .containsExactly("ant", "page#top");
