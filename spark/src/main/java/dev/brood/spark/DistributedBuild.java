@@ -15,6 +15,9 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.CharType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
@@ -47,11 +50,16 @@ final class DistributedBuild {
   private DistributedBuild() {}
 
   static CuckooFilter run(Dataset<?> rows, Column key, double rate, long random) {
+    StructField column = rows.select(key).schema().fields()[0];
+    if (CharVarcharUtils.getRawType(column.metadata()).getOrElse(column::dataType)
+        instanceof CharType padded) {
+      throw new IllegalArgumentException(
+          "Spark pads a %s with spaces, so a filter would miss equal keys of another length;"
+                  .formatted(padded.sql())
+              + " use rtrim(key), both here and wherever the filter is probed");
+    }
     // A column of any other type is refused when it is hashed.
-    long seed =
-        KeyType.of(rows.select(key).schema().fields()[0].dataType())
-            .map(type -> type.markedSeed(random))
-            .orElse(random);
+    long seed = KeyType.of(column.dataType()).map(type -> type.markedSeed(random)).orElse(random);
     // Made first, as that checks the rate.
     CuckooFilter empty = CuckooFilter.builder().falsePositiveRate(rate).seed(seed).build();
     Dataset<Row> hashes = rows.select(KeyHash.column(empty.hasher(), key));

@@ -6,9 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.UUID;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
@@ -18,12 +17,11 @@ import org.apache.spark.sql.SparkSession;
  * A filter's file on one of Hadoop's file systems. A local file is left to the library: Hadoop
  * would keep a checksum file beside it, and refuse to read it once the command had changed it.
  */
-record HadoopFile(FileSystem system, Path path, Configuration configuration) {
+record HadoopFile(FileSystem system, Path path) {
   static HadoopFile at(SparkSession session, String name) throws IOException {
-    Configuration configuration = session.sessionState().newHadoopConf();
     Path path = new Path(name);
-    FileSystem system = path.getFileSystem(configuration);
-    return new HadoopFile(system, system.makeQualified(path), configuration);
+    FileSystem system = path.getFileSystem(session.sessionState().newHadoopConf());
+    return new HadoopFile(system, system.makeQualified(path));
   }
 
   CuckooFilter read() throws IOException {
@@ -49,9 +47,8 @@ record HadoopFile(FileSystem system, Path path, Configuration configuration) {
         }
         filter.writeTo(out);
       }
-      // FileSystem's own rename does not replace a file.
-      FileContext.getFileContext(path.toUri(), configuration)
-          .rename(temporary, path, Options.Rename.OVERWRITE);
+      // FileSystem's public rename does not replace a file.
+      FileUtil.rename(system, temporary, path, Options.Rename.OVERWRITE);
     } finally {
       system.delete(temporary, false);
     }

@@ -28,7 +28,8 @@ public final class SparkFilters {
   /**
    * A filter that holds each distinct key once, and is sized for just those keys.
    *
-   * @throws IllegalArgumentException unless the rate is at least 1e-15 and below 1
+   * @throws IllegalArgumentException unless the rate is at least 1e-15 and below 1, or if the key
+   *     is a {@code char(n)} column, whose padding would be part of its keys
    */
   public static CuckooFilter build(Dataset<?> rows, Column key, double falsePositiveRate) {
     return DistributedBuild.run(rows, key, falsePositiveRate, new SecureRandom().nextLong());

@@ -3,6 +3,7 @@ package dev.brood.spark;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.brood.CuckooFilter;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,6 +94,13 @@ class BatchLookupTest {
     parquet.select("id").write().csv(folder + "/csv");
     Dataset<Row> csv = spark.read().schema("id long").csv(folder + "/csv").coalesce(1);
     assertSame(false, byNumber, test -> csv.where(test).selectExpr("id", "input_file_name()"));
+  }
+
+  @Test
+  void aKeyIsNotComputedForTheNullsThatWereFilteredOut() {
+    Column failsOnNull = udf((String text) -> text.trim(), DataTypes.StringType).apply(col("text"));
+    Column lookup = SparkFilters.mightContain(filter, failsOnNull);
+    assertSame(true, lookup, test -> parquet.where("text IS NOT NULL").where(test));
   }
 
   @Test

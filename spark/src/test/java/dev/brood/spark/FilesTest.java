@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.brood.CuckooFilter;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.spark.sql.AnalysisException;
@@ -54,6 +56,31 @@ class FilesTest {
           .extracting(FileStatus::getPermission)
           .containsExactly(new FsPermission("600"));
     }
+  }
+
+  /** Like many connectors, it has no counterpart for Hadoop's {@code FileContext}. */
+  public static final class PlainFileSystem extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("plain:///");
+    }
+
+    /** The inherited status reads permissions only from a {@code file:} path. */
+    @Override
+    public FileStatus getFileStatus(org.apache.hadoop.fs.Path path) throws IOException {
+      FileStatus status = super.getFileStatus(path);
+      return new FileStatus(status.getLen(), status.isDirectory(), 1, 0, 0, path);
+    }
+  }
+
+  @Test
+  void aFileIsReplacedOnAnyFileSystem() throws IOException {
+    spark.conf().set("fs.plain.impl", PlainFileSystem.class.getName());
+    String path = "plain://" + folder.resolve("ids.brood");
+    SparkFilters.save(filterOf(1), path);
+    CuckooFilter second = filterOf(2);
+    SparkFilters.save(second, path);
+    assertThat(SparkFilters.load(path).toByteArray()).isEqualTo(second.toByteArray());
   }
 
   @Test

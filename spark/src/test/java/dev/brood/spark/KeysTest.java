@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.brood.CuckooFilter;
 import dev.brood.KeyRules;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -108,6 +110,25 @@ class KeysTest {
     assertThatThrownBy(() -> passed(CuckooFilter.create(1, 0.01), key))
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining(type);
+  }
+
+  /** Spark holds these two equal, though their padding differs. */
+  @Test
+  void aPaddedColumnMustBeTrimmed(@TempDir Path folder) {
+    spark.sql(
+        "CREATE TABLE padded (narrow char(3), wide char(9)) USING csv LOCATION '%s'"
+            .formatted(folder));
+    try {
+      spark.sql("INSERT INTO padded VALUES ('ab', 'ab')");
+      Dataset<Row> table = spark.table("padded").where("narrow = wide");
+      assertThatThrownBy(() -> SparkFilters.build(table, col("narrow"), 0.01))
+          .hasMessageContainingAll("CHAR(3)", "rtrim");
+      CuckooFilter filter = SparkFilters.build(table, expr("rtrim(narrow)"), 1e-12);
+      assertThat(table.where(SparkFilters.mightContain(filter, expr("rtrim(wide)"))).count())
+          .isOne();
+    } finally {
+      spark.sql("DROP TABLE padded");
+    }
   }
 
   @Test

@@ -13,7 +13,9 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -84,9 +86,10 @@ final class BatchLookupStrategy extends SparkStrategy {
     if (!(plan instanceof FilterExec filter && suitsBatches(filter.child()))) {
       return plan.mapChildren(BatchLookupStrategy::batched);
     }
-    // Only the first test sees every row. A later one may rely on the rows that it is spared.
+    // Only the first test past the null checks is batched. A later one may rely on the rows that
+    // it is spared.
     return conjuncts(filter.condition())
-        .filter(test -> !(test instanceof IsNotNull))
+        .dropWhile(IsNotNull.class::isInstance)
         .findFirst()
         .flatMap(BatchLookupStrategy::lookupIn)
         .map(lookup -> batched(filter, lookup))
@@ -102,7 +105,16 @@ final class BatchLookupStrategy extends SparkStrategy {
             Metadata.empty(),
             NamedExpression.newExprId(),
             seqOf(List.of()));
-    SparkPlan answered = new BatchLookupExec(lookup, answer, filter.child());
+    // The key may fail on a null, so it stays behind the null checks that came before it.
+    Expression hash =
+        conjuncts(filter.condition())
+            .takeWhile(IsNotNull.class::isInstance)
+            .reduce(And::new)
+            .<Expression>map(
+                checks -> new If(checks, lookup.child(), new Literal(null, DataTypes.LongType)))
+            .orElse(lookup.child());
+    SparkPlan answered =
+        new BatchLookupExec(new MightContain(hash, lookup.filter()), answer, filter.child());
     return new ProjectExec(
         seqOf(List.<NamedExpression>copyOf(asJava(filter.output()))),
         new FilterExec(replace(filter.condition(), lookup, answer), answered));
