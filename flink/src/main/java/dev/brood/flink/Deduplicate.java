@@ -26,7 +26,7 @@ public final class Deduplicate {
   private Deduplicate() {}
 
   /**
-   * Never drops a distinct event. Ids are kept in keyed state, behind a filter that spares nearly
+   * Never takes one id for another. Ids are kept in keyed state, behind a filter that spares nearly
    * every new id the read.
    */
   public static <T> SingleOutputStreamOperator<T> exact(
