@@ -74,6 +74,18 @@ class ChurnTest {
         .isEqualTo(freed);
   }
 
+  @Test
+  void anOlderTierIsRefilledToTheLastKeyAndTheNewerOneTakesTheRest() {
+    CuckooFilter filter = fill(filled(seeded(1e-9)), KEYS, KEYS + 100);
+    drain(filter, 0, 50_000);
+
+    fill(filter, -60_000, 0);
+
+    assertFinds(filter, -60_000, 0);
+    drain(filter, 50_000, KEYS + 100);
+    assertThat(filter.size()).isEqualTo(60_000);
+  }
+
   private static CuckooFilter filled(CuckooFilter.Builder builder) {
     CuckooFilter filter = builder.expectedKeys(KEYS).build();
     filter.addAll(LongStream.range(0, KEYS).toArray());

@@ -203,15 +203,17 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
 
   /** Returns null if the write should be tried again, and else why it is refused. */
   private @Nullable Outcome makeRoom(Tier<S> top) {
+    boolean mayHaveRoom = false;
+    // Every tier is looked at, as the write may have gone to any that seemed to have room.
     for (Tier<S> tier = top; tier != null; tier = tier.older()) {
       if (tier.mayHaveRoom()) {
+        mayHaveRoom = true;
         if (tier.freeRoom() <= 0) {
           tier.recallLeases();
         }
-        return null;
       }
     }
-    if (reclaim()) {
+    if (mayHaveRoom || reclaim()) {
       return null;
     }
     if (top.isLast()) {
