@@ -190,7 +190,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Session.L
 
   void sendAcknowledged() {
     awaitsCommit = false;
-    send();
+    // The event loop may run the next sync itself, and these replies must not wait for it.
+    send(false);
   }
 
   void abandonHeldReplies(String cause) {
@@ -282,14 +283,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements Session.L
     if (ending) {
       parser.discard();
     }
-    send();
+    send(true);
   }
 
-  private void send() {
+  private void send(boolean mayGather) {
     if (closed) {
       return;
     }
-    if (!outbox.send(engine.keyspace.journal().acknowledged())) {
+    if (!outbox.send(engine.keyspace.journal().acknowledged(), mayGather)) {
       if (!awaitsCommit) {
         awaitsCommit = true;
         clients.awaitCommit(this);

@@ -116,8 +116,12 @@ public final class Request {
     count++;
   }
 
-  void pointAt(byte[] bytes, int base) {
+  void pointAt(byte[] bytes) {
     this.bytes = bytes;
+    base = 0;
+  }
+
+  void startAt(int base) {
     this.base = base;
   }
 }

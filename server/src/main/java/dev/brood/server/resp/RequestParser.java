@@ -78,7 +78,7 @@ public final class RequestParser {
     buffer = target;
     start = 0;
     end = held;
-    request.pointAt(target, 0);
+    request.pointAt(target);
   }
 
   private boolean parseArray(int maxBytes) throws ProtocolException {
@@ -97,7 +97,7 @@ public final class RequestParser {
         return false;
       }
     }
-    request.pointAt(buffer, start);
+    request.startAt(start);
     return true;
   }
 
@@ -130,16 +130,35 @@ public final class RequestParser {
 
   /** Reads a decimal and its line end, and sets {@code afterNumber}. */
   private long number(int from, String error) throws ProtocolException {
+    // Most have one or two digits, which take less time than setting up a loop.
+    if (end - from >= 4 && isDigit(buffer[from])) {
+      int value = buffer[from] - '0';
+      int at = from + 1;
+      if (isDigit(buffer[at])) {
+        value = 10 * value + buffer[at++] - '0';
+      }
+      if (buffer[at] == '\r' && buffer[at + 1] == '\n') {
+        afterNumber = at + 2;
+        return value;
+      }
+    }
+    return anyNumber(from, error);
+  }
+
+  private static boolean isDigit(byte value) {
+    return value >= '0' && value <= '9';
+  }
+
+  private long anyNumber(int from, String error) throws ProtocolException {
     boolean negative = from < end && buffer[from] == '-';
     int first = negative ? from + 1 : from;
     long value = 0;
     int at = first;
     for (; at < end && buffer[at] != '\r'; at++) {
-      int digit = buffer[at] - '0';
-      if (digit < 0 || digit > 9 || at - first == MAX_DIGITS) {
+      if (!isDigit(buffer[at]) || at - first == MAX_DIGITS) {
         throw new ProtocolException(error);
       }
-      value = 10 * value + digit;
+      value = 10 * value + buffer[at] - '0';
     }
     if (at + 1 >= end) {
       return INCOMPLETE;
@@ -156,7 +175,7 @@ public final class RequestParser {
       boolean lineEnd = buffer[start + parsed++] == '\n';
       requireWithin(parsed, Math.min(maxBytes, MAX_INLINE_BYTES));
       if (lineEnd) {
-        request.pointAt(buffer, start);
+        request.startAt(start);
         InlineCommand.split(buffer, start, start + parsed, request);
         return true;
       }

@@ -92,11 +92,11 @@ public final class Session {
     engine.counters.commands++;
     Command command;
     try {
-      command =
-          lastCommand != null && request.is(0, lastCommand.name())
-              ? lastCommand
-              : engine.commands.of(request);
-      lastCommand = command;
+      command = lastCommand;
+      if (command == null || !request.is(0, command.name())) {
+        command = engine.commands.of(request);
+        lastCommand = command;
+      }
       if (!command.accepts(request.count())) {
         throw ErrorReply.arity(command.name());
       }

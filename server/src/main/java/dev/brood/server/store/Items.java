@@ -6,10 +6,14 @@ package dev.brood.server.store;
  */
 public final class Items {
   private static final int MOST = 256;
+  private static final Outcome[] OUTCOMES = Outcome.values();
 
   final long[] hashes = new long[MOST];
   final boolean[] found = new boolean[MOST];
-  final Outcome[] outcomes = new Outcome[MOST];
+
+  /** Ordinals, because storing a reference costs a barrier of the garbage collector. */
+  private final byte[] outcomes = new byte[MOST];
+
   int count;
 
   public int count() {
@@ -51,6 +55,11 @@ public final class Items {
 
   /** An item's answer from {@link Keyspace#add}. */
   public Outcome outcome(int index) {
-    return outcomes[index];
+    return OUTCOMES[outcomes[index]];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It never leaves this class.
+  void setOutcome(int index, Outcome outcome) {
+    outcomes[index] = (byte) outcome.ordinal();
   }
 }

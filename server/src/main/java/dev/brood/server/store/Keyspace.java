@@ -165,7 +165,7 @@ public final class Keyspace {
       // An item that was absent may have been stored since, earlier in this block.
       boolean skipped = onlyIfAbsent && (items.found[i] || value.contains(hash));
       Outcome outcome = skipped ? Outcome.PRESENT : tryAdd(value, hash, mayGrow);
-      items.outcomes[i] = outcome;
+      items.setOutcome(i, outcome);
       if (outcome.isChange()) {
         commit = journal.record(Change.ADD, entry.key, hash);
       }
