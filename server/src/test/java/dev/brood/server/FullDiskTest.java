@@ -66,6 +66,19 @@ class FullDiskTest extends ServerFixture {
     assertThat(wire.items("k")).isEqualTo(1000);
   }
 
+  @Test
+  void flushingGetsOutOfADiskThatFilledBeforeTheFirstWrite() throws Exception {
+    wire.ask("CF.RESERVE k 600000");
+    expect("SAVE => +OK");
+    restart();
+    await(() -> Files.size(disk.getPath("/data/log-2")) > 100_000);
+    Path other = disk.getPath("/other");
+    Files.write(other, new byte[(int) Files.getFileStore(disk.getPath("/")).getUsableSpace()]);
+    assertThat(tryInsert(0)).isFalse();
+    expect("FLUSHALL => +OK");
+    await(() -> tryInsert(0));
+  }
+
   private int fill() throws IOException {
     int stored = 0;
     while (tryInsert(stored)) {

@@ -144,9 +144,9 @@ final class CommitLog implements Journal {
     checkRoom();
   }
 
-  /** Takes back the room for deletions, which a snapshot or a restart has had the use of. */
+  /** Takes the room for deletions ahead of any write, before another program can fill the disk. */
   void holdSpareRoom() {
-    if (full != null && broken == null) {
+    if (broken == null) {
       makeRoom(SPARE_BYTES - SLACK_BYTES, true);
     }
   }
