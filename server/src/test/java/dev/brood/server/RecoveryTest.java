@@ -44,6 +44,19 @@ class RecoveryTest extends ServerFixture {
     assertThat(directory.toFile().list()).containsOnly("lock", "snapshot", "log-4");
   }
 
+  /** Release 0.1.0 was offered 9,000 items for each of these filters of at most 12,000 bytes. */
+  @Test
+  void cappedFiltersTakeAgainEveryItemThatVersionOneLogged() throws IOException {
+    stop();
+    Files.delete(directory.resolve("log-1"));
+    GoldenDirectory.copyTo(directory, "data-v1-capped");
+    restart();
+    assertThat(wire.items("estimate-0")).isEqualTo(3086);
+    assertThat(wire.items("estimate-1000")).isEqualTo(2961);
+    assertThat(wire.items("estimate-4000")).isEqualTo(4600);
+    assertThat(wire.ones("CF.MEXISTS estimate-4000", 0, 4500)).isEqualTo(4500);
+  }
+
   @Test
   void writesWhatItReads() throws IOException {
     GoldenDirectory.fill(wire, directory);
@@ -94,8 +107,9 @@ class RecoveryTest extends ServerFixture {
   @Test
   void largeReserveTakesLittleLog() throws IOException {
     wire.ask("CF.RESERVE k 20000000");
-    restart();
+    stop();
     assertThat(Files.size(directory.resolve("log-1"))).isLessThan(50_000);
+    restart();
     assertThat(wire.field("CF.STATS k", "capacity")).isEqualTo("20000000");
   }
 

@@ -10,7 +10,11 @@ public final class GoldenDirectory {
   private GoldenDirectory() {}
 
   public static void copyTo(Path directory, int version) throws IOException {
-    Path golden = Path.of("src/test/resources/data-v" + version);
+    copyTo(directory, "data-v" + version);
+  }
+
+  public static void copyTo(Path directory, String sample) throws IOException {
+    Path golden = Path.of("src/test/resources", sample);
     for (String name : golden.toFile().list()) {
       Files.copy(golden.resolve(name), directory.resolve(name));
     }
