@@ -71,7 +71,7 @@ public final class Transfers<I> {
     }
   }
 
-  public void dropIdle(long now) {
+  void dropIdle(long now) {
     dropIf(transfer -> now - transfer.lastUsed > IDLE_MILLIS);
   }
 }

@@ -71,7 +71,7 @@ public abstract sealed class Value permits CuckooValue, WindowValue {
     return backlog == null ? filter().mightContainHash(hash) : count(hash) > 0;
   }
 
-  public void containsEach(long[] hashes, int count, boolean[] answers) {
+  void containsEach(long[] hashes, int count, boolean[] answers) {
     if (count == 1) {
       answers[0] = contains(hashes[0]);
       return;

@@ -62,7 +62,7 @@ public final class ServerCommands {
     throw new ErrorReply("ERR settings are fixed at start-up; see brood serve --help");
   }
 
-  static void getConfig(Session session, Request request) {
+  private static void getConfig(Session session, Request request) {
     Map<String, Object> settings = settings(session.engine);
     Map<String, Object> found = new LinkedHashMap<>();
     for (int at = 2; at < request.count(); at++) {
@@ -78,7 +78,7 @@ public final class ServerCommands {
   }
 
   /** Told that the command is unknown, Redisson would send it again for ever. */
-  static void refuseScript(Session session, Request request) {
+  private static void refuseScript(Session session, Request request) {
     session.out.error("ERR Brood has no scripting");
   }
 
@@ -96,7 +96,7 @@ public final class ServerCommands {
     session.await(session.engine.storage.snapshot(), none -> session.out.ok(), () -> {});
   }
 
-  static void saveInBackground(Session session, Request unused) {
+  private static void saveInBackground(Session session, Request unused) {
     if (session.engine.storage.snapshot().isCompletedExceptionally()) {
       throw new ErrorReply("ERR persistence is off");
     }
