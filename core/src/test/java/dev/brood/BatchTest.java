@@ -173,6 +173,16 @@ class BatchTest {
     assertFinds(filter, 0, keys);
   }
 
+  /** The first shards have the shorter fingerprints, so they must get no more than their share. */
+  @Test
+  void aBatchThatOverflowsATierFillsItsShardsEvenly() {
+    CuckooFilter part = seeded(0.0012).expectedKeys(1_500_000).parts(100).build();
+
+    part.addAll(LongStream.range(0, 100_000).toArray());
+
+    assertThat(part.expectedFalsePositiveRate()).isLessThanOrEqualTo(part.falsePositiveRate());
+  }
+
   @Test
   void badArgumentsAreRefusedBeforeAnythingHappens() {
     CuckooFilter filter = seeded(0.01).build();

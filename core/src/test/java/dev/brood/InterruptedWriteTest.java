@@ -32,6 +32,7 @@ class InterruptedWriteTest {
     // Classes cannot be loaded on a full stack, so every path is taken once beforehand.
     CuckooFilter other = fill(fill(fill(fill(filter.copy(), 0, 900), 0, 9), 0, 9), 0, 9);
     other.remove(-1);
+    Filter buckets = fill(BucketCuckooFilter.builder().buckets(100).seed(1).build(), -330, 0);
     for (long key = -300; key < 0; key++) {
       window.add(key);
     }
@@ -40,6 +41,8 @@ class InterruptedWriteTest {
       atEveryDepth(window::add);
       assertThat(window.mightContain(next - 1)).isTrue();
       assertFinds(filter, -270, 0);
+      atEveryDepth(buckets::tryAdd);
+      assertFinds(buckets, -330, 0);
     }
     assertFinds(fill(filter, 1L << 40, (1L << 40) + 500), 1L << 40, (1L << 40) + 500);
     assertThat(read(bytesOf(filter)).size()).isEqualTo(filter.size());

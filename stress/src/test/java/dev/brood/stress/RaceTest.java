@@ -2,8 +2,12 @@ package dev.brood.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.brood.CuckooFilter;
 import dev.brood.FilterStats;
+import dev.brood.ReadableFilter;
+import java.util.Arrays;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -12,10 +16,12 @@ import org.junit.jupiter.api.Test;
 class RaceTest {
   @Test
   void addsMoveEntries() {
-    BiPredicate<FilterStats, FilterStats> moved =
-        (before, after) -> after.meanKicks() > before.meanKicks();
-    assertHappens(Race::relocation, moved);
-    assertHappens(Race::bucketWalk, moved);
+    // The write removes what it adds, so only a move changes the bytes.
+    assertHappens(
+        Race::relocation,
+        filter -> ((CuckooFilter) filter).toByteArray(),
+        (before, after) -> !Arrays.equals(before, after));
+    assertHappens(Race::bucketWalk, (before, after) -> after.meanKicks() > before.meanKicks());
   }
 
   @Test
@@ -34,18 +40,23 @@ class RaceTest {
     assertHappens(Race::windowSweep, (before, after) -> after.keys() == before.keys());
   }
 
-  /** Seeds are random, so it need happen only in some of the races. */
   private static void assertHappens(
       Supplier<Race> races, BiPredicate<FilterStats, FilterStats> change) {
+    assertHappens(races, ReadableFilter::stats, change);
+  }
+
+  /** Seeds are random, so it need happen only in some of the races. */
+  private static <T> void assertHappens(
+      Supplier<Race> races, Function<ReadableFilter, T> view, BiPredicate<T, T> change) {
     long happened =
         Stream.generate(races)
             .limit(200)
             .filter(
                 race -> {
-                  FilterStats before = race.filter().stats();
+                  T before = view.apply(race.filter());
                   race.write().run();
                   assertThat(race.missedOneByOne() + race.missedInBatches()).isZero();
-                  return change.test(before, race.filter().stats());
+                  return change.test(before, view.apply(race.filter()));
                 })
             .count();
     assertThat(happened).isGreaterThan(50);

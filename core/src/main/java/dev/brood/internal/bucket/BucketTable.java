@@ -208,6 +208,7 @@ public final class BucketTable extends WriteLock implements LongPredicate {
       if (versions.unchanged(first, second, before)) {
         return found;
       }
+      repairIfAbandoned();
       Backoff.pause(attempt);
     }
   }
@@ -216,18 +217,20 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     long fingerprint = fingerprint(hash);
     long first = bucket(hash);
     long second = other(first, fingerprint);
-    beginWrite();
+    lock();
     try {
-      if (onlyIfAbsent && holds(first, second, fingerprint)) {
-        return Result.PRESENT;
-      }
-      Result result = store(first, second, fingerprint, hash);
+      beginWrite();
+      boolean present = onlyIfAbsent && holds(first, second, fingerprint);
+      Result result = present ? Result.PRESENT : store(first, second, fingerprint, hash);
       if (result == Result.STORED) {
         SIZE.setRelease(this, size + 1);
       }
-      return result;
-    } finally {
       endWrite();
+      unlock();
+      return result;
+    } catch (Throwable e) {
+      state = ABANDONED;
+      throw e;
     }
   }
 
@@ -235,8 +238,9 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     long fingerprint = fingerprint(hash);
     long first = bucket(hash);
     long second = other(first, fingerprint);
-    beginWrite();
+    lock();
     try {
+      beginWrite();
       boolean removed =
           (stashed > 0 && replaceInStash(first, Stash.entry(first, second, fingerprint), 0))
               || replace(first, fingerprint, 0)
@@ -244,9 +248,12 @@ public final class BucketTable extends WriteLock implements LongPredicate {
       if (removed) {
         SIZE.setRelease(this, size - 1);
       }
-      return removed;
-    } finally {
       endWrite();
+      unlock();
+      return removed;
+    } catch (Throwable e) {
+      state = ABANDONED;
+      throw e;
     }
   }
 
@@ -262,8 +269,9 @@ public final class BucketTable extends WriteLock implements LongPredicate {
   }
 
   public void clear() {
-    beginWrite();
+    lock();
     try {
+      beginWrite();
       for (int version = 0; version < BucketVersions.COUNT; version++) {
         versions.open(version);
       }
@@ -274,8 +282,11 @@ public final class BucketTable extends WriteLock implements LongPredicate {
       for (int version = 0; version < BucketVersions.COUNT; version++) {
         versions.close(version);
       }
-    } finally {
       endWrite();
+      unlock();
+    } catch (Throwable e) {
+      state = ABANDONED;
+      throw e;
     }
   }
 
@@ -291,15 +302,28 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     }
   }
 
+  @Override
+  protected void repair() {
+    beginWrite();
+    versions.closeAll();
+    stashed = Stash.CAPACITY - stash.count(0);
+    long stored = stashed;
+    for (long bucket = 0; bucket < spec.buckets(); bucket++) {
+      for (int slot = 0; slot < spec.bucketSize(); slot++) {
+        stored += buckets.get(bucket, slot) != 0 ? 1 : 0;
+      }
+    }
+    SIZE.setRelease(this, stored);
+    endWrite();
+  }
+
   private void beginWrite() {
-    lock();
     TABLE_VERSION.setOpaque(this, tableVersion | 1);
     VarHandle.storeStoreFence();
   }
 
   private void endWrite() {
     TABLE_VERSION.setRelease(this, tableVersion + (stashed > 0 ? 2 : 1));
-    unlock();
   }
 
   private Result store(long first, long second, long fingerprint, long hash) {
@@ -334,6 +358,10 @@ public final class BucketTable extends WriteLock implements LongPredicate {
     long random = mix(hash);
     long hand = fingerprint;
     long bucket = random < 0 ? first : second;
+    // This changes nothing, but goes as deep as any later call. So a stack that is about to
+    // overflow does so now, and not while a fingerprint is in hand.
+    long resident = buckets.get(bucket, 0);
+    replace(bucket, resident, resident);
     long opened = bucket;
     versions.open(opened);
     try {

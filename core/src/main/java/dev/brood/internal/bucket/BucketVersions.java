@@ -38,6 +38,13 @@ final class BucketVersions {
     VERSION.setRelease(versions, index(bucket), versions[index(bucket)] + OPEN_MASK);
   }
 
+  /** Ends the changes that a write left open when it was cut short. */
+  void closeAll() {
+    for (int index = 0; index < COUNT; index++) {
+      VERSION.setRelease(versions, index, (versions[index] | OPEN_MASK) + 1);
+    }
+  }
+
   private long sum(long first, long second) {
     return (long) VERSION.getOpaque(versions, index(first))
         + (long) VERSION.getOpaque(versions, index(second));

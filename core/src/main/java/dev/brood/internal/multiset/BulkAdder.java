@@ -61,8 +61,10 @@ public final class BulkAdder {
     Outcome outcome = Outcome.STORED;
     while (done < count && outcome == Outcome.STORED) {
       int shards = set.newest().shardCount();
-      if (count - done < 32L * shards) {
-        outcome = addInOrder(count);
+      int least = 32 * shards;
+      int keys = count - done < least ? 0 : roomFor(count - done);
+      if (keys < least) {
+        outcome = addInOrder(done + Math.min(count - done, least));
       } else {
         if (buckets.length != shards) {
           buckets = NO_BUCKETS;
@@ -71,10 +73,26 @@ public final class BulkAdder {
           buckets =
               new long[shards][(int) Math.min(MAX_BUCKET, 1.25 * (count - done) / shards + 16)];
         }
-        outcome = flush(gather(count));
+        outcome = flush(gather(done + keys));
       }
     }
     return outcome;
+  }
+
+  /**
+   * How many of so many keys fit the tier that is being filled. Buckets never hold more, or the
+   * first shards would get all of the room that is left, and the rate counts on an even spread.
+   */
+  private int roomFor(int keys) {
+    for (Tier<?> tier : set.open()) {
+      if (tier.freeRoom() < keys) {
+        tier.recallLeases();
+      }
+      if (tier.mayHaveRoom()) {
+        return (int) Math.max(0, Math.min(keys, tier.freeRoom()));
+      }
+    }
+    return 0;
   }
 
   private Outcome addInOrder(int count) {
@@ -114,15 +132,12 @@ public final class BulkAdder {
 
   /** Empties the buckets, which hold the keys before {@code end}, into the set. */
   private Outcome flush(int end) {
-    int total = end - done;
+
     Tier<CountingShard> top = set.newest();
     if (top.shardCount() == buckets.length && !olderHaveRoom(top)) {
-      if (top.freeRoom() < total) {
-        top.recallLeases();
-      }
-      // Where room runs out, the order among shards decides which tier a key gets.
-      boolean fits = top.freeRoom() >= total && !set.isCapped();
-      Crew.run(buckets.length, fits && total >= MIN_PARALLEL, shard -> addUnderOneLock(top, shard));
+      // Under a limit on bytes, the order among shards decides which of them may grow.
+      boolean parallel = end - done >= MIN_PARALLEL && !set.isCapped();
+      Crew.run(buckets.length, parallel, shard -> addUnderOneLock(top, shard));
     }
     for (int shard = 0; shard < buckets.length; shard++) {
       for (; stored[shard] < lengths[shard]; stored[shard]++) {
