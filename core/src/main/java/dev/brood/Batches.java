@@ -67,8 +67,9 @@ final class Batches {
    * Looks a block up, which fetches its cache lines all together, and then makes the single writes
    * in order. The results are thus those of single calls. After a refusal the answers are false.
    */
-  static int write(
-      ReadableFilter filter,
+  static <F> int write(
+      F filter,
+      Call<F> lookup,
       Write write,
       long[] hashes,
       int offset,
@@ -81,7 +82,7 @@ final class Batches {
     try {
       while (done < count) {
         int end = done + BlockLookup.nextBlock(count - done, WRITE_BLOCK);
-        filter.mightContainEachHash(hashes, offset + done, end - done, answers, at + done);
+        lookup.run(filter, hashes, offset + done, end - done, answers, at + done);
         for (; done < end; done++) {
           boolean answer = write.apply(hashes[offset + done], answers[at + done]);
           answers[at + done] = answer;

@@ -164,6 +164,7 @@ public final class CuckooFilter implements Filter, Serializable {
       long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
     return Batches.write(
         this,
+        ReadableFilter::mightContainEachHash,
         (hash, seen) -> seen ? addIfAbsentHash(hash) : storeIfAbsent(hash),
         hashes,
         offset,

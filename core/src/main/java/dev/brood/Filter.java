@@ -158,7 +158,14 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
   default int addIfAbsentEachHash(
       long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
     return Batches.write(
-        this, (hash, seen) -> addIfAbsentHash(hash), hashes, offset, count, stored, storedOffset);
+        this,
+        ReadableFilter::mightContainEachHash,
+        (hash, seen) -> addIfAbsentHash(hash),
+        hashes,
+        offset,
+        count,
+        stored,
+        storedOffset);
   }
 
   /**
@@ -218,7 +225,14 @@ public sealed interface Filter extends ReadableFilter permits BucketCuckooFilter
   default int removeEachHash(
       long[] hashes, int offset, int count, boolean[] removed, int removedOffset) {
     return Batches.write(
-        this, (hash, seen) -> removeHash(hash), hashes, offset, count, removed, removedOffset);
+        this,
+        ReadableFilter::mightContainEachHash,
+        (hash, seen) -> removeHash(hash),
+        hashes,
+        offset,
+        count,
+        removed,
+        removedOffset);
   }
 
   /** How many copies of the key are stored: never too few, and too many at the filter's rate. */

@@ -71,7 +71,7 @@ public final class MappedCuckooFilter implements ReadableFilter, AutoCloseable {
     Mapping open = mapping();
     try {
       try {
-        return open.tiers.newest().contains(hash);
+        return open.tiers.contains(hash);
       } finally {
         requireUnchanged(open, hash >>> 56 == 0); // thorough for one key in 256
       }

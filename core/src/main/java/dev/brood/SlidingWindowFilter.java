@@ -180,9 +180,9 @@ public final class SlidingWindowFilter implements ReadableFilter {
   public int addIfAbsentEachHash(
       long[] hashes, int offset, int count, boolean[] stored, int storedOffset) {
     requireTime();
-    // Each block's lookup reads the clock.
     return Batches.write(
-        this,
+        this.hashes,
+        WindowedSet::prepareToWrite,
         (hash, seen) -> offer(hash, seen, Span.NEVER),
         hashes,
         offset,

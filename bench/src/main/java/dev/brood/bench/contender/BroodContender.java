@@ -11,6 +11,10 @@ public final class BroodContender
     this.filter = filter;
   }
 
+  public BroodContender copy() {
+    return new BroodContender(filter.copy());
+  }
+
   @Override
   public CuckooFilter filter() {
     return filter;

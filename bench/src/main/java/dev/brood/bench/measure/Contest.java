@@ -31,12 +31,17 @@ public final class Contest {
   private static final int CHECKED_CHUNKS = 100;
   private static final int LEAST_CHURNED_KEYS = 2_000_000;
 
+  /** One key in so many is removed and put back before removes are timed. */
+  private static final int SETTLING_SHARE = 32;
+
   private final List<Case> cases;
   private final int keys;
   private final Effort effort;
   private final Figures figures;
   private final Map<Entrant, Fill> bulkFills = new EnumMap<>(Entrant.class);
   private final Map<Entrant, Subject> filled = new ConcurrentSkipListMap<>();
+
+  private final Map<Entrant, Subject> removedFrom = new ConcurrentSkipListMap<>();
 
   private Contest(List<Case> cases, int keys, Effort effort, Figures figures) {
     this.cases = cases.stream().filter(c -> c.keys() == keys).toList();
@@ -76,6 +81,11 @@ public final class Contest {
   /** A fill on two threads makes a filter of its own; all else uses the entrant's one filter. */
   private static boolean sharesAFilter(Case benchmark) {
     return benchmark.threads() == 1 || !benchmark.operation().fills();
+  }
+
+  private static boolean removes(Case benchmark) {
+    return benchmark.operation() == Operation.REMOVE
+        || benchmark.operation() == Operation.REMOVE_BATCH;
   }
 
   private void timeFills() {
@@ -121,6 +131,10 @@ public final class Contest {
     if (its.stream().anyMatch(c -> c.operation() == CHURN)) {
       repeat(Tasks.of(CHURN, subject), Math.max(keys / 2, LEAST_CHURNED_KEYS) / CHUNK);
     }
+    if (its.stream().anyMatch(Contest::removes)) {
+      removedFrom.put(entrant, subject.forRemoves());
+      repeat(Tasks.of(Operation.REMOVE, removedFrom.get(entrant)), keys / SETTLING_SHARE / CHUNK);
+    }
     double rate = shareOfYes(Operation.LOOKUP_ABSENT, subject, effort.probes() / CHUNK);
     figures.addSpace(entrant, keys, 8.0 * subject.contender.sizeInBytes() / keys, rate);
   }
@@ -153,7 +167,9 @@ public final class Contest {
       Floor floor = new Floor(keys);
       return () -> Tasks.of(floor);
     }
-    Subject subject = Objects.requireNonNull(filled.get(benchmark.entrant()));
+    Subject subject =
+        Objects.requireNonNull(
+            (removes(benchmark) ? removedFrom : filled).get(benchmark.entrant()));
     return () -> Tasks.of(benchmark.operation(), subject);
   }
 

@@ -25,6 +25,19 @@ final class Subject {
     this.contender = contender;
   }
 
+  /**
+   * A subject with the same keys, for removes. Putting keys back would loosen Brood's own tables.
+   */
+  Subject forRemoves() {
+    if (!(contender instanceof BroodContender brood)) {
+      return this;
+    }
+    Subject copy = new Subject(brood.copy());
+    copy.oldest.set(oldest.get());
+    copy.next.set(next.get());
+    return copy;
+  }
+
   Contender.Removing removing() {
     return (Contender.Removing) contender;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.brood.internal.file.Fields;
 import dev.brood.internal.file.MappedContainer;
+import dev.brood.internal.jit.Branchless;
 import dev.brood.internal.plan.Layout;
 import dev.brood.internal.plan.Plan;
 import dev.brood.internal.plan.PlanCodec;
@@ -29,6 +30,7 @@ public final class MappedMultiset {
   private final Totals totals;
   private final List<MappedTier> tiers = new ArrayList<>();
   private final MappedTier newest;
+  private final MappedTable @Nullable [] soleTables;
 
   public MappedMultiset(MappedContainer file) throws IOException {
     this.file = file;
@@ -48,6 +50,7 @@ public final class MappedMultiset {
       tiers.add(older);
     }
     newest = requireNonNull(older);
+    soleTables = tiers.size() == 1 ? newest.tables() : null;
   }
 
   public Plan plan() {
@@ -60,6 +63,18 @@ public final class MappedMultiset {
 
   public int openTiers() {
     return tiers.size();
+  }
+
+  /** As {@link dev.brood.internal.tier.Tiers#holds}, whose short form gains as much here. */
+  public boolean contains(long hash) {
+    MappedTable[] tables = soleTables;
+    if (tables != null) {
+      MappedTable table = MappedTable.of(tables, hash);
+      if (table != MappedTable.UNOPENED && table.isDirectAndPaired()) {
+        return Branchless.isNonZero(table.peekDirectly(hash));
+      }
+    }
+    return newest.contains(hash);
   }
 
   public ReadableTier newest() {
@@ -93,6 +108,10 @@ public final class MappedMultiset {
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }
+    }
+
+    MappedTable[] tables() {
+      return (MappedTable[]) tables;
     }
 
     void open(int shard) throws IOException {

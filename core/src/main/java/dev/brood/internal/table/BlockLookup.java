@@ -59,13 +59,20 @@ public final class BlockLookup {
   /**
    * Marks the hashes that are in a tier's tables. Returns false if a writer got in the way; the
    * marks are then worthless, but the block's cache lines have been fetched.
+   *
+   * @param fetchTags whether to fetch the tags of the windows too, for a write that follows
    */
-  public boolean search(ReadableTable[] tables) {
+  public boolean search(ReadableTable[] tables, boolean fetchTags) {
     long before = versionSum(tables, ~1L);
     int narrowTables = narrowTablesIfDirect(tables);
     boolean paired = narrowTables >= 0 ? locateDirectly(tables, narrowTables) : locate(tables);
-    BlockMath.startBits(firsts, prints, windows, slotBits, seconds, count);
+    BlockMath.secondWindows(firsts, prints, windows, seconds, count);
     try {
+      if (fetchTags) {
+        fetchTags((Table[]) tables);
+      }
+      BlockMath.multiply(firsts, slotBits, count);
+      BlockMath.multiply(seconds, slotBits, count);
       compare(tables, paired, 0);
       if (!paired) {
         BlockMath.add(firsts, slotBits, count);
@@ -154,6 +161,15 @@ public final class BlockLookup {
       }
     }
     return narrow;
+  }
+
+  private void fetchTags(Table[] tables) {
+    int bounded = Math.min(count, BLOCK);
+    for (int i = 0; i < bounded; i++) {
+      byte[] tags = tables[(int) hashes[i] & (tables.length - 1)].tags;
+      // Storing the result keeps the compiler from dropping the reads.
+      firstWords[i] = tags[(int) firsts[i] >>> 1] ^ tags[(int) seconds[i] >>> 1];
+    }
   }
 
   private void compare(ReadableTable[] tables, boolean paired, int upper) {

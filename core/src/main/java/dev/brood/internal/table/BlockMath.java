@@ -82,19 +82,20 @@ final class BlockMath {
     }
   }
 
-  /** Turns first windows into the bits at which they start, and gives those of the second ones. */
-  static void startBits(
-      long[] firsts, long[] prints, long[] windows, long[] slotBits, long[] seconds, int count) {
+  static void secondWindows(long[] firsts, long[] prints, long[] windows, long[] out, int count) {
     for (int i = 0; i < count; i++) {
-      seconds[i] = Geometry.offset(prints[i], windows[i]);
+      out[i] = Geometry.offset(prints[i], windows[i]);
     }
     for (int i = 0; i < count; i++) {
       long size = windows[i];
-      long window = firsts[i] + seconds[i] - size;
-      seconds[i] = (window + (size & (window >> 63))) * slotBits[i];
+      long window = firsts[i] + out[i] - size;
+      out[i] = window + (size & (window >> 63));
     }
+  }
+
+  static void multiply(long[] numbers, long[] factors, int count) {
     for (int i = 0; i < count; i++) {
-      firsts[i] *= slotBits[i];
+      numbers[i] *= factors[i];
     }
   }
 

@@ -47,10 +47,16 @@ public abstract class ReadableTier {
 
   /** Looks up {@code hashes[from + i]} into {@code answers[at + i]}; returns how many are found. */
   public final int containsEach(long[] hashes, int from, int count, boolean[] answers, int at) {
+    return containsEach(hashes, from, count, answers, at, false);
+  }
+
+  /** As the other form; a window that is about to write also has its tags fetched. */
+  public final int containsEach(
+      long[] hashes, int from, int count, boolean[] answers, int at, boolean fetchTags) {
     int found = 0;
     for (int done = 0, block; done < count; done += block) {
       block = BlockLookup.nextBlock(count - done, BLOCK);
-      found += containsBlock(hashes, from + done, block, answers, at + done);
+      found += containsBlock(hashes, from + done, block, answers, at + done, fetchTags);
     }
     return found;
   }
@@ -68,12 +74,13 @@ public abstract class ReadableTier {
     }
   }
 
-  private int containsBlock(long[] hashes, int from, int count, boolean[] answers, int at) {
+  private int containsBlock(
+      long[] hashes, int from, int count, boolean[] answers, int at, boolean fetchTags) {
     if (count >= MIN_BLOCK) {
       BlockLookup lookup = BlockLookup.start(hashes, from, count);
       boolean undisturbed = true;
       for (ReadableTier tier = this; tier != null; tier = tier.older) {
-        undisturbed &= lookup.search(tier.tables);
+        undisturbed &= lookup.search(tier.tables, fetchTags);
       }
       int found = lookup.finish(answers, at);
       if (undisturbed) {

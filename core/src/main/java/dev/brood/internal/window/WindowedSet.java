@@ -146,6 +146,15 @@ public final class WindowedSet extends Tiers<EpochShard> {
   }
 
   /**
+   * Looks at the clock, and fetches the slots and tags that adding these hashes will touch. The
+   * answers are hints only.
+   */
+  public int prepareToWrite(long[] hashes, int from, int count, boolean[] answers, int at) {
+    tick();
+    return newest().containsEach(hashes, from, count, answers, at, true);
+  }
+
+  /**
    * Stores the hash as of the last look at the clock, or as of an epoch if that is later. {@link
    * Outcome#PRESENT} says that it may have been in the window, whether or not it was renewed.
    */

@@ -25,7 +25,7 @@ class BlockLookupTest {
       boolean[] answers = new boolean[hashes.length];
 
       BlockLookup lookup = BlockLookup.start(hashes, 0, hashes.length);
-      assertThat(lookup.search(tables)).isTrue();
+      assertThat(lookup.search(tables, false)).isTrue();
       lookup.finish(answers, 0);
 
       assertThat(
@@ -72,7 +72,7 @@ class BlockLookupTest {
 
     for (int from = 0; from < hashes.length; from += 8) {
       BlockLookup lookup = BlockLookup.start(hashes, from, 8);
-      assertThat(lookup.search(tables)).isTrue();
+      assertThat(lookup.search(tables, false)).isTrue();
       assertThat(lookup.finish(new boolean[8], 0)).isEqualTo(8);
     }
   }
