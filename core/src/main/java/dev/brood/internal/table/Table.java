@@ -128,9 +128,9 @@ public final class Table extends ReadableTable {
    * {@link #insertIfNew} in the fewest instructions, for an untagged table that {@link #isPaired}.
    * It moves no entry, and may return false, with nothing changed, though there is room.
    */
-  public boolean insertQuickly(long value) {
-    int first = firstWindow(value);
-    long fingerprint = fingerprint(value, first);
+  public boolean insertQuickly(long hash) {
+    int first = direct ? directWindow(hash) : firstWindow(valueOf(hash));
+    long fingerprint = direct ? directFingerprint(hash) : fingerprint(valueOf(hash), first);
     int firstBit = first * slotBits;
     int secondBit = secondWindow(first, fingerprint) * slotBits;
     long inFirst = zeroFlags(bitsFrom(firstBit), lowBits) & highBits;

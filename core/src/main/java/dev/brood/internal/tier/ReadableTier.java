@@ -5,6 +5,7 @@ import static dev.brood.internal.table.BlockLookup.BLOCK;
 import dev.brood.internal.jit.Branchless;
 import dev.brood.internal.table.BlockLookup;
 import dev.brood.internal.table.ReadableTable;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Lookups start at the newest tier, because an entry can move only to an older one. They read
  * all tiers before they test the result, so that the cache misses overlap.
  */
-public abstract class ReadableTier {
+public abstract class ReadableTier implements LongPredicate {
   /** Below this, setting up a block lookup costs more than it saves. */
   private static final int MIN_BLOCK = 8;
 
@@ -32,6 +33,12 @@ public abstract class ReadableTier {
   /** Whether this tier or an older one holds the hash's value. */
   public final boolean contains(long hash) {
     return Branchless.isNonZero(matches(hash));
+  }
+
+  /** {@link #contains}, for a caller that keeps it out of line. */
+  @Override
+  public final boolean test(long hash) {
+    return contains(hash);
   }
 
   /** C2 inlines one level of recursion, so two tiers take no loop: 15% faster. */

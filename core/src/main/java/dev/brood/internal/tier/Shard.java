@@ -80,10 +80,7 @@ public abstract class Shard extends WriteLock {
   /** Stores a new value in a free slot of a table with paired slots, or changes nothing. */
   public final boolean addQuickly(long hash) {
     Table table = table();
-    return table.isPaired()
-        && table.count() < limit
-        && table.insertQuickly(table.valueOf(hash))
-        && counted(0, 0);
+    return table.isPaired() && table.count() < limit && table.insertQuickly(hash) && counted(0, 0);
   }
 
   private Outcome addSlowly(long value, boolean onlyIfAbsent, long epoch) {

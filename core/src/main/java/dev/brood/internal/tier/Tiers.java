@@ -5,6 +5,7 @@ import static dev.brood.internal.lock.WriteLock.FREE;
 import static java.util.Objects.requireNonNull;
 
 import dev.brood.internal.jit.Branchless;
+import dev.brood.internal.jit.OutOfLine;
 import dev.brood.internal.memory.ByteBudget;
 import dev.brood.internal.plan.Plan;
 import dev.brood.internal.table.KickCounts;
@@ -102,7 +103,7 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
         }
       }
     }
-    return newest.contains(hash);
+    return OutOfLine.test(newest, hash);
   }
 
   /** Newest tier first, as files list them: the rate is a sum that a reader must reproduce. */
