@@ -22,8 +22,8 @@ import java.util.Arrays;
  * so their sum is the same before and after only if no table changed.
  */
 public final class BlockLookup {
-  /** Under the 1,000 iterations past which C2 nests a loop to poll for safepoints. */
-  public static final int BLOCK = 960;
+  /** Past 1,000 iterations, C2 nests a loop to poll for safepoints. */
+  public static final int BLOCK = 1_000;
 
   private static final ScratchPool<BlockLookup> POOL = new ScratchPool<>(BlockLookup::new);
 
@@ -42,7 +42,7 @@ public final class BlockLookup {
 
   private BlockLookup() {}
 
-  /** How many of the keys that are left to take next, so that 1,000 do not end in a block of 40. */
+  /** How many of the keys that are left to take next, so that the last block is not a tiny one. */
   public static int nextBlock(int left, int most) {
     return left <= most ? left : (left - 1) / ((left - 1) / most + 1) + 1;
   }
