@@ -41,7 +41,7 @@ class RecipesIT {
 
   @TempDir Path dir;
 
-  private record Command(String text, StringBuilder output) {}
+  private record TypedCommand(String text, StringBuilder output) {}
 
   static List<Path> pages() throws IOException {
     List<Path> pages = new ArrayList<>();
@@ -59,9 +59,9 @@ class RecipesIT {
   @MethodSource("pages")
   void aRecipePrintsWhatItsPageShows(Path page) throws Exception {
     assertThat(blocks(page, "sh")).as("commands that no test runs").isEmpty();
-    List<Command> commands = commands(blocks(page, "console"));
+    List<TypedCommand> commands = commands(blocks(page, "console"));
     String script =
-        commands.stream().map(Command::text).collect(joining("echo " + SEPARATOR + "\n"));
+        commands.stream().map(TypedCommand::text).collect(joining("echo " + SEPARATOR + "\n"));
     assumeTrue(!script.contains("duckdb ") || isInstalled("duckdb"), "DuckDB is not installed");
     ProcessBuilder builder = new ProcessBuilder("bash", "-c", PRELUDE + script);
     builder.environment().put("JAVA", System.getProperty("java.home") + "/bin/java");
@@ -95,8 +95,8 @@ class RecipesIT {
         .collect(joining());
   }
 
-  private static List<Command> commands(String session) {
-    List<Command> commands = new ArrayList<>();
+  private static List<TypedCommand> commands(String session) {
+    List<TypedCommand> commands = new ArrayList<>();
     for (Iterator<String> lines = session.lines().iterator(); lines.hasNext(); ) {
       String line = lines.next();
       if (line.startsWith("$ ")) {
@@ -106,7 +106,7 @@ class RecipesIT {
             : text.matches("(?s).*[\\\\|]\n")) {
           text += lines.next() + "\n";
         }
-        commands.add(new Command(text, new StringBuilder()));
+        commands.add(new TypedCommand(text, new StringBuilder()));
       } else {
         commands.get(commands.size() - 1).output().append(line).append('\n');
       }

@@ -88,9 +88,9 @@ public final class DedupCommand extends Subcommand {
   @Option(
       names = "--window",
       paramLabel = "COUNT|TIME",
-      converter = Window.Converter.class,
+      converter = DedupWindow.Converter.class,
       description = "Forget a line so many printed lines later (1M), or so long after (10min).")
-  private Window window = Window.FOREVER;
+  private DedupWindow window = DedupWindow.FOREVER;
 
   @Option(
       names = "--state",

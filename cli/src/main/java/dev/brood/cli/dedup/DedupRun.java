@@ -9,8 +9,8 @@ import dev.brood.cli.input.Pipeline;
 import dev.brood.cli.input.WholeFile;
 import dev.brood.cli.input.log.GrowingLog;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.Source;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
@@ -139,7 +139,7 @@ final class DedupRun {
       Progress progress,
       @Nullable StopSignal signal)
       throws IOException {
-    List<Source> sources = new ArrayList<>();
+    List<ContentSource> sources = new ArrayList<>();
     Map<String, GrowingLog> logs = new LinkedHashMap<>();
     for (WholeFile file : files) {
       if (logBase == null) {
@@ -160,7 +160,7 @@ final class DedupRun {
     Checksum checksum = new CRC32C();
     RecordPrinter printer = new RecordPrinter(out, header);
     long newLines = sieve.newLines();
-    List<Step> steps =
+    List<BatchStep> steps =
         sieve.orderedSteps(printer, saved == null ? () -> {} : saved::forgetPrevious);
     Pipeline pipeline =
         input.pipeline(

@@ -1,7 +1,7 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.exact.ExactSet;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class DigestSet implements SeenLines {
   }
 
   @Override
-  public List<Step> selectionSteps() {
+  public List<BatchStep> selectionSteps() {
     return List.of(new HalfStep(0, 2, even::addEach), new HalfStep(1, 2, odd::addEach));
   }
 

@@ -1,7 +1,7 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.exact.ExactSet;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -28,7 +28,7 @@ final class DigestWindow implements SeenLines {
   private static final int BUFFER_LONGS = ENTRY_LONGS << 10;
 
   private final Digester digester;
-  private final Window window;
+  private final DedupWindow window;
   private final Clocks clocks;
   private final ExactSet digests = ExactSet.create();
   private final Deque<LongBuffer> queue = new ArrayDeque<>();
@@ -46,7 +46,7 @@ final class DigestWindow implements SeenLines {
         new Clocks(System::currentTimeMillis, () -> System.nanoTime() / 1_000_000);
   }
 
-  DigestWindow(Digester digester, Window window, Clocks clocks) {
+  DigestWindow(Digester digester, DedupWindow window, Clocks clocks) {
     this.digester = digester;
     this.window = window;
     this.clocks = clocks;
@@ -64,7 +64,7 @@ final class DigestWindow implements SeenLines {
   }
 
   @Override
-  public List<Step> selectionSteps() {
+  public List<BatchStep> selectionSteps() {
     return List.of(this::selectNew);
   }
 

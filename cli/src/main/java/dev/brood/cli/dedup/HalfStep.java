@@ -1,7 +1,7 @@
 package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 
 /**
  * Selects the new lines among those whose hash has one value of its lowest bit.
@@ -10,7 +10,7 @@ import dev.brood.cli.input.records.Step;
  * lines fall in the same half, so each half can be a step of its own, and two cores add at once. A
  * filter picks its shard by the lowest bits, so the halves do not wait for each other's locks.
  */
-final class HalfStep implements Step {
+final class HalfStep implements BatchStep {
   private static final int BLOCK = 4096;
 
   /** Adds the first {@code count} hashes in order, and says of each whether it was new. */

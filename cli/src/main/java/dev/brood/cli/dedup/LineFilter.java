@@ -5,15 +5,15 @@ import dev.brood.FilterBuilder;
 import dev.brood.SlidingWindowFilter;
 import dev.brood.WritableFilter;
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
 /** A filter of every line, or of those in a window. */
-record LineFilter(WritableFilter filter, Window window, Headroom headroom) implements SeenLines {
-  LineFilter(WritableFilter filter, Window window) {
+record LineFilter(WritableFilter filter, DedupWindow window, Headroom headroom) implements SeenLines {
+  LineFilter(WritableFilter filter, DedupWindow window) {
     this(filter, window, new Headroom(filter));
   }
 
@@ -45,7 +45,7 @@ record LineFilter(WritableFilter filter, Window window, Headroom headroom) imple
   }
 
   @Override
-  public List<Step> selectionSteps() {
+  public List<BatchStep> selectionSteps() {
     HalfStep.HashAdder adder =
         (hashes, count, added) ->
             headroom.added(filter.addIfAbsentEachHash(hashes, 0, count, added, 0));

@@ -172,7 +172,7 @@ final class OutputFiles implements Closeable {
   }
 
   /** Runs the action that commits, and then publishes all that is staged. */
-  synchronized void commit(Sieve.Action save) throws IOException {
+  synchronized void commit(Sieve.FileAction save) throws IOException {
     requireRunning();
     for (Path lines : staged.values()) {
       if (!Files.exists(lines)) {

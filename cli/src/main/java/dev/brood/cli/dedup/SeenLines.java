@@ -3,7 +3,7 @@ package dev.brood.cli.dedup;
 import dev.brood.WritableFilter;
 import dev.brood.cli.dedup.DigestWindow.Clocks;
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -16,7 +16,7 @@ interface SeenLines {
   void hash(Batch batch);
 
   /** The ordered steps that select a batch's new lines and remember them. */
-  List<Step> selectionSteps();
+  List<BatchStep> selectionSteps();
 
   /** The number of longs that {@link #hash} gives each key. */
   int longsAHash();

@@ -2,7 +2,7 @@ package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Sieve {
   private long newLines;
 
   /** Something to do before the first new line is printed. */
-  interface Action {
+  interface FileAction {
     void run() throws IOException;
   }
 
@@ -46,8 +46,8 @@ final class Sieve {
     state.seen.hash(batch);
   }
 
-  List<Step> orderedSteps(RecordPrinter printer, Action beforeFirstNewLine) {
-    List<Step> steps = new ArrayList<>(state.seen.selectionSteps());
+  List<BatchStep> orderedSteps(RecordPrinter printer, FileAction beforeFirstNewLine) {
+    List<BatchStep> steps = new ArrayList<>(state.seen.selectionSteps());
     steps.add(
         batch -> {
           if (watchesFragments) {

@@ -70,7 +70,7 @@ final class StateFile {
       int version = readVersion(in);
       KeyRules rules = new KeyRules(in.readBoolean(), in.readBoolean());
       DedupMode saved =
-          new DedupMode(in.readDouble(), new Window(in.readLong(), in.readLong()), rules);
+          new DedupMode(in.readDouble(), new DedupWindow(in.readLong(), in.readLong()), rules);
       verify(in, checksum);
       if (!saved.equals(mode)) {
         throw new IOException(

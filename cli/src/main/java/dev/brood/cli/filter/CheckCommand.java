@@ -8,7 +8,7 @@ import dev.brood.cli.input.Input;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
@@ -65,7 +65,7 @@ public final class CheckCommand extends KeyedCommand {
             ? FilterFiles.load(filterFile)
             : opened;
     requireFitting(filter);
-    List<Step> output = countOnly ? List.of() : List.of(new RecordPrinter(streams().out()));
+    List<BatchStep> output = countOnly ? List.of() : List.of(new RecordPrinter(streams().out()));
     RecordCounts totals;
     try (Progress progress = readingProgress(input.bytes(), !countOnly)) {
       totals =

@@ -3,11 +3,11 @@ package dev.brood.cli.filter;
 import dev.brood.KeyHasher;
 import dev.brood.KeyKind;
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import java.util.UUID;
 
 /** Hashes each key as the kind that a filter was made for, which its text must spell. */
-record KeyConversion(KeyHasher hasher, KeyKind kind) implements Step {
+record KeyConversion(KeyHasher hasher, KeyKind kind) implements BatchStep {
   /** For {@code --key-kind}. */
   enum KindOption {
     TEXT,

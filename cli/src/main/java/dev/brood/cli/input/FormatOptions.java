@@ -9,7 +9,7 @@ import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.Source;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.table.Column;
 import dev.brood.cli.input.table.Dialect;
 import dev.brood.cli.input.table.TableOptions;
@@ -172,7 +172,7 @@ public final class FormatOptions {
     return new RecordCounts(columns.isEmpty() ? fields : columns, badLines);
   }
 
-  RecordSource open(Source source, InputStream content, KeyFormat keys) throws IOException {
+  RecordSource open(ContentSource source, InputStream content, KeyFormat keys) throws IOException {
     LineReader reader =
         new LineReader(content, Encoding.named(encoding), isTable(), badLines != BadLines.STOP);
     return isTable()

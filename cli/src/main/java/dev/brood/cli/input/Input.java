@@ -4,8 +4,8 @@ import dev.brood.KeyRules;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordCounts;
-import dev.brood.cli.input.records.Source;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,18 +70,18 @@ public final class Input {
    *
    * @param rules those by which the keys will be compared
    */
-  public Pipeline pipeline(KeyRules rules, Progress progress, Step concurrent, List<Step> ordered) {
+  public Pipeline pipeline(KeyRules rules, Progress progress, BatchStep concurrent, List<BatchStep> ordered) {
     return pipeline(files, null, rules, progress, concurrent, ordered);
   }
 
   /** A pipeline for other sources than all the files, whose content also goes to the checksum. */
   public Pipeline pipeline(
-      List<? extends Source> sources,
+      List<? extends ContentSource> sources,
       @Nullable Checksum checksum,
       KeyRules rules,
       Progress progress,
-      Step concurrent,
-      List<Step> ordered) {
+      BatchStep concurrent,
+      List<BatchStep> ordered) {
     KeyFormat keyFormat = format.keyFormat(blanks, rules);
     return new Pipeline(
         new Sources(keys, sources, format, keyFormat, progress, checksum),

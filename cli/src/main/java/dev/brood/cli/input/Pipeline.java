@@ -1,9 +1,9 @@
 package dev.brood.cli.input;
 
-import dev.brood.cli.input.Sources.Origin;
+import dev.brood.cli.input.Sources.SourcePlace;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.RecordCounts;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.shell.Errors;
 import java.io.IOException;
@@ -26,8 +26,8 @@ public final class Pipeline {
 
   private final Sources sources;
   private final RecordCounts totals;
-  private final Step concurrent;
-  private final List<Step> ordered;
+  private final BatchStep concurrent;
+  private final List<BatchStep> ordered;
   private final CompletableFuture<RecordCounts> outcome = new CompletableFuture<>();
 
   // Guarded by this. The last turn is that of the pipeline's own accounting.
@@ -39,7 +39,7 @@ public final class Pipeline {
   private int fileNumber;
   private long linesInFile;
 
-  Pipeline(Sources sources, RecordCounts totals, Step concurrent, List<Step> ordered) {
+  Pipeline(Sources sources, RecordCounts totals, BatchStep concurrent, List<BatchStep> ordered) {
     this.sources = sources;
     this.totals = totals;
     this.concurrent = concurrent;
@@ -93,8 +93,8 @@ public final class Pipeline {
 
   private boolean process(Batch batch) throws IOException, InterruptedException {
     IOException badInput = null;
-    Step parser = null;
-    Origin origin;
+    BatchStep parser = null;
+    SourcePlace origin;
     long number;
     synchronized (sources) {
       try {
@@ -138,7 +138,7 @@ public final class Pipeline {
     return true;
   }
 
-  private void account(Batch batch, int size, Origin origin, @Nullable IOException badInput)
+  private void account(Batch batch, int size, SourcePlace origin, @Nullable IOException badInput)
       throws IOException {
     if (origin.number() != fileNumber) {
       fileNumber = origin.number();

@@ -3,8 +3,8 @@ package dev.brood.cli.input;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.Source;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** The {@code --key} options and then each source in turn, opened when it is reached. */
 final class Sources {
   /** A source's place among the inputs, which may name it twice. */
-  record Origin(int number, String name, long linesBefore) {}
+  record SourcePlace(int number, String name, long linesBefore) {}
 
-  private final Iterator<? extends Source> sources;
+  private final Iterator<? extends ContentSource> sources;
   private final FormatOptions format;
   private final KeyFormat keyFormat;
   private final Progress progress;
   private final @Nullable Checksum checksum;
-  private Origin origin = new Origin(0, "--key", 0);
+  private SourcePlace origin = new SourcePlace(0, "--key", 0);
   private RecordSource current;
   private @Nullable InputStream open;
 
   Sources(
       List<byte[]> keys,
-      List<? extends Source> sources,
+      List<? extends ContentSource> sources,
       FormatOptions format,
       KeyFormat keyFormat,
       Progress progress,
@@ -45,8 +45,8 @@ final class Sources {
   }
 
   /** As {@link RecordSource#read}, for all the sources in turn. */
-  @Nullable Step read(Batch batch) throws IOException {
-    Step parser;
+  @Nullable BatchStep read(Batch batch) throws IOException {
+    BatchStep parser;
     while ((parser = current.read(batch)) == null) {
       if (open != null) {
         open.close();
@@ -61,19 +61,19 @@ final class Sources {
   }
 
   /** Where the last {@link #read} got its batch, or failed. */
-  Origin origin() {
+  SourcePlace origin() {
     return origin;
   }
 
-  private void open(Source source) throws IOException {
-    origin = new Origin(origin.number + 1, source.name(), 0);
+  private void open(ContentSource source) throws IOException {
+    origin = new SourcePlace(origin.number + 1, source.name(), 0);
     open = source.open(progress);
-    origin = new Origin(origin.number, origin.name, source.linesBefore());
+    origin = new SourcePlace(origin.number, origin.name, source.linesBefore());
     InputStream content = checksum == null ? open : new CheckedInputStream(open, checksum);
     current = format.open(source, content, keyFormat);
   }
 
-  private static Step readKeys(Iterator<byte[]> keys, Batch batch) {
+  private static BatchStep readKeys(Iterator<byte[]> keys, Batch batch) {
     while (keys.hasNext()) {
       byte[] key = keys.next();
       int start = batch.text.length;

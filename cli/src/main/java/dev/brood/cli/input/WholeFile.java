@@ -1,6 +1,6 @@
 package dev.brood.cli.input;
 
-import dev.brood.cli.input.records.Source;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.text.Compression;
 import dev.brood.cli.shell.Progress;
 import java.io.FilterInputStream;
@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /** A file that is read from its start to its end. The name {@code -} stands for standard input. */
-public record WholeFile(Path file, InputStream standardInput) implements Source {
+public record WholeFile(Path file, InputStream standardInput) implements ContentSource {
   public static final Path STANDARD_INPUT = Path.of("-");
 
   @Override

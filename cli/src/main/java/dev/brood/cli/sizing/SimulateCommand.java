@@ -10,7 +10,7 @@ import dev.brood.cli.shell.Json;
 import dev.brood.cli.shell.Progress;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
-import dev.brood.cli.sizing.SimulationOptions.Subject;
+import dev.brood.cli.sizing.SimulationOptions.NamedSimulator;
 import dev.brood.sizing.Simulation;
 import dev.brood.sizing.Simulation.KickChain;
 import dev.brood.sizing.Simulator;
@@ -59,8 +59,8 @@ public final class SimulateCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     report.check();
-    Subject table = tables.table();
-    Subject random = withBaseline ? tables.baseline() : null;
+    NamedSimulator table = tables.table();
+    NamedSimulator random = withBaseline ? tables.baseline() : null;
     Simulation result;
     Simulation baseline;
     long steps = (long) seeds * Simulator.STEPS * (withBaseline ? 2 : 1);

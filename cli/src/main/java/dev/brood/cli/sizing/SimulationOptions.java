@@ -19,7 +19,7 @@ final class SimulationOptions {
   private static final long DEFAULT_KEYS = 250_000;
   private static final int DEFAULT_BUCKET_SIZE = 4;
 
-  enum Structure {
+  enum SimulatedLayout {
     BUCKETS,
     SEMI_SORTED,
     WINDOWS,
@@ -36,7 +36,7 @@ final class SimulationOptions {
       paramLabel = "LAYOUT",
       description =
           "buckets (the default), semi-sorted, windows (CuckooFilter) or exact (ExactSet).")
-  private Structure kind = Structure.BUCKETS;
+  private SimulatedLayout kind = SimulatedLayout.BUCKETS;
 
   @Option(
       names = "--buckets",
@@ -81,13 +81,13 @@ final class SimulationOptions {
   private @Nullable Integer choices;
 
   /** A simulator, and its table in words. */
-  record Subject(String description, Simulator simulator) {}
+  record NamedSimulator(String description, Simulator simulator) {}
 
-  Subject table() {
+  NamedSimulator table() {
     return switch (kind) {
       case BUCKETS, SEMI_SORTED -> {
         BucketCuckooFilter sample = bucketFilter(0);
-        yield new Subject(
+        yield new NamedSimulator(
             describe(sample, sample.fingerprintBits() + "-bit fingerprints")
                 + (sample.isSemiSorted() ? ", semi-sorted" : ""),
             Simulator.ofFilters(this::bucketFilter));
@@ -97,12 +97,12 @@ final class SimulationOptions {
     };
   }
 
-  Subject baseline() {
-    if (kind == Structure.WINDOWS || kind == Structure.EXACT) {
+  NamedSimulator baseline() {
+    if (kind == SimulatedLayout.WINDOWS || kind == SimulatedLayout.EXACT) {
       throw notForThisLayout("--baseline");
     }
     BucketCuckooFilter sample = bucketFilter(0);
-    return new Subject(
+    return new NamedSimulator(
         describe(sample, "a fully random second bucket"),
         Simulator.ofBaseline(sample.buckets(), sample.bucketSize(), sample.maxKicks()));
   }
@@ -128,10 +128,10 @@ final class SimulationOptions {
     if (maxKicks != null) {
       builder.maxKicks(maxKicks);
     }
-    return (kind == Structure.SEMI_SORTED ? builder.semiSorted() : builder).build();
+    return (kind == SimulatedLayout.SEMI_SORTED ? builder.semiSorted() : builder).build();
   }
 
-  private Subject windows() {
+  private NamedSimulator windows() {
     refuse("--buckets", buckets);
     refuse("--bucket-size", bucketSize);
     refuse("--bits", bits);
@@ -141,12 +141,12 @@ final class SimulationOptions {
     double held = Objects.requireNonNullElse(rate, FilterBuilder.DEFAULT_RATE);
     CuckooFilter.Builder builder =
         CuckooFilter.builder().expectedKeys(count).falsePositiveRate(held).fixedSize();
-    return new Subject(
+    return new NamedSimulator(
         "windows, fixed at " + formatCount(count, "key") + " and " + Units.formatRate(held),
         Simulator.ofFilters(seed -> builder.seed(seed).build()));
   }
 
-  private Subject exactSets() {
+  private NamedSimulator exactSets() {
     refuse("--keys", keys);
     refuse("--bits", bits);
     refuse("--rate", rate);
@@ -155,7 +155,7 @@ final class SimulationOptions {
     ExactSet.Builder builder =
         ExactSet.builder().choices(ways).bucketSize(bucketSize()).maxKicks(kicks);
     builder.fixedSlots((long) ((double) buckets() * bucketSize()));
-    return new Subject(
+    return new NamedSimulator(
         "exact set, " + describe(buckets(), bucketSize(), ways + " choices", kicks),
         Simulator.ofExactSets(seed -> builder.seed(seed).build()));
   }

@@ -24,7 +24,7 @@ record SizeReport(Comparison comparison, Unknown unknown) {
   }
 
   /** The groups of the full table, in order. */
-  private enum Group {
+  private enum Abilities {
     GROWS("Add, remove and grow:"),
     REMOVES("Add and remove:"),
     ADDS("Add only:"),
@@ -32,11 +32,11 @@ record SizeReport(Comparison comparison, Unknown unknown) {
 
     final String heading;
 
-    Group(String heading) {
+    Abilities(String heading) {
       this.heading = heading;
     }
 
-    static Group of(Structure structure) {
+    static Abilities of(Structure structure) {
       if (structure.canRemove()) {
         return structure.canGrow() ? GROWS : REMOVES;
       }
@@ -71,10 +71,10 @@ record SizeReport(Comparison comparison, Unknown unknown) {
   String full() {
     TextTable table = new TextTable();
     table.add("", answerHeading("buckets"), "size", "bits/key", "load", "rate", "f");
-    for (Group group : Group.values()) {
+    for (Abilities group : Abilities.values()) {
       List<Estimate> rows =
           comparison.estimates().stream()
-              .filter(row -> Group.of(row.structure()) == group)
+              .filter(row -> Abilities.of(row.structure()) == group)
               .toList();
       if (!rows.isEmpty()) {
         table.add(group.heading);

@@ -13,7 +13,7 @@ import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -139,7 +139,7 @@ class DedupTest {
   }
 
   private static DigestWindow secondWindow(Clocks clocks) {
-    return new DigestWindow(new Digester(1, KeyRules.EXACT), new Window(0, 1000), clocks);
+    return new DigestWindow(new Digester(1, KeyRules.EXACT), new DedupWindow(0, 1000), clocks);
   }
 
   private static SeenLines nextRun(SeenLines seen, Clocks clocks, Runnable meanwhile)
@@ -157,7 +157,7 @@ class DedupTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Input input = new Input(List.of(), List.of(), new FormatOptions(), Blanks.KEEP, in);
     Sieve sieve = new Sieve(new DedupState(seen, 1), null, false, false);
-    List<Step> steps = sieve.orderedSteps(new RecordPrinter(out), () -> {});
+    List<BatchStep> steps = sieve.orderedSteps(new RecordPrinter(out), () -> {});
     input.pipeline(KeyRules.EXACT, Progress.hidden(), sieve::prepare, steps).run();
     return out.toString(ISO_8859_1);
   }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Follows each piece of advice that the reader gives, and checks the keys that it leads to. */
-class AdviceTest extends Reading {
+class AdviceTest extends ReaderFixture {
   private static final String URLS = "url\nhttp://a.example/p;s=1\nhttp://a.example/p;s=2\n";
   private static final String COMMENTED = "#id,host\n1,a.example\n2,b.example\n# end\n";
   private static final String ZEEK =

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CompressionTest extends Reading {
+class CompressionTest extends ReaderFixture {
   static final String[] KINDS = {"gz", "zstd", "xz", "bzip2", "lz4-framed"};
 
   /** Each member is compressed by itself, as in files joined with cat. */

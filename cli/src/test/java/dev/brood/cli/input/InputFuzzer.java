@@ -46,10 +46,10 @@ public final class InputFuzzer {
     }
   }
 
-  private static Reading.@Nullable Result read(
+  private static ReaderFixture.@Nullable KeysAndOutput read(
       byte[] input, int pace, Blanks blanks, String options) {
     try {
-      return Reading.read(input, pace, blanks, options);
+      return ReaderFixture.read(input, pace, blanks, options);
     } catch (IOException refused) {
       return null;
     }

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class JsonTest extends Reading {
+class JsonTest extends ReaderFixture {
   @ParameterizedTest
   @ValueSource(strings = {"u.n[1]", ".u.n.1", "$.u.n[1]", "/u/n/1"})
   void aFieldIsFoundByItsPath(String path) throws IOException {

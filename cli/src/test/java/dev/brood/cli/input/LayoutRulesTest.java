@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.brood.KeyRules;
 import dev.brood.cli.Run;
 import dev.brood.cli.input.records.Blanks;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules that docs/input.md opens with. {@link AdviceTest} has the input that must stop. */
-class LayoutRulesTest extends Reading {
+class LayoutRulesTest extends ReaderFixture {
   @Test
   void onlyTheSameHeaderAgainIsDropped() throws IOException {
     assertThat(keys("id,name\n1,a\nid,name\r\nID,Name\nid, name\n", "--column=id"))
@@ -102,7 +102,7 @@ class LayoutRulesTest extends Reading {
     KeyRules trim = new KeyRules(false, true);
     for (char c = 0; c < Character.MIN_SURROGATE; c++) {
       byte[] cell = String.valueOf(c).getBytes(UTF_8);
-      assertThat(Bytes.isWhiteSpace(cell, 0, cell.length))
+      assertThat(ByteSearch.isWhiteSpace(cell, 0, cell.length))
           .isEqualTo(trim.apply(cell, 0, cell.length).length == 0);
     }
   }

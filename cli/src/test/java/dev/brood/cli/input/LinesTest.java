@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LinesTest extends Reading {
+class LinesTest extends ReaderFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -13,7 +13,7 @@ import dev.brood.cli.input.records.BadLines;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.KeyBuilder;
 import dev.brood.cli.input.text.BadLineException;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.LineReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -97,7 +97,7 @@ final class JsonRecords implements Closeable {
     JsonParser json = parsers.get(part);
     try {
       String value = paths.get(part).read(json, batch.lines);
-      if (Bytes.afterBlanks(batch.text.bytes, position(json), jsonEnd) != jsonEnd) {
+      if (ByteSearch.afterBlanks(batch.text.bytes, position(json), jsonEnd) != jsonEnd) {
         throw bad("more than one JSON value; JSON Lines has one a line");
       } else if (value != null) {
         byte[] key = bytes(value);

@@ -4,9 +4,9 @@ import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.KeyBuilder;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.text.BadLineException;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.LineReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class LineSource implements RecordSource {
   }
 
   @Override
-  public @Nullable Step read(Batch batch) throws IOException {
+  public @Nullable BatchStep read(Batch batch) throws IOException {
     return reader.appendTo(batch.text) ? this::parse : null;
   }
 
@@ -43,7 +43,7 @@ public final class LineSource implements RecordSource {
         try {
           start = parseLine(batch, start, length, keys, json);
         } catch (BadLineException e) {
-          int end = Bytes.indexOf(batch.text.bytes, start, length, '\n') + 1;
+          int end = ByteSearch.indexOf(batch.text.bytes, start, length, '\n') + 1;
           keys.reject(start, end, e);
           start = end;
         }
@@ -57,20 +57,20 @@ public final class LineSource implements RecordSource {
       throws IOException {
     byte[] text = batch.text.bytes;
     batch.lines++;
-    int keyEnd = Bytes.lineEnd(text, start, length);
+    int keyEnd = ByteSearch.lineEnd(text, start, length);
     int end = text[keyEnd] == '\n' ? keyEnd + 1 : keyEnd + 2;
     if (text[end - 1] != '\n') {
       if (format.mustBeText() && json == null) {
         throw BadLineException.loneCr(batch.lines);
       }
-      end = Bytes.indexOf(text, keyEnd, length, '\n') + 1;
+      end = ByteSearch.indexOf(text, keyEnd, length, '\n') + 1;
       keyEnd = text[end - 2] == '\r' ? end - 2 : end - 1;
       // To JSON, any CR is a space.
       while (json != null && keyEnd > start && text[keyEnd - 1] == '\r') {
         keyEnd--;
       }
     }
-    int first = Bytes.afterBlanks(text, start, keyEnd);
+    int first = ByteSearch.afterBlanks(text, start, keyEnd);
     if (first == keyEnd) {
       keys.addBlank(start, end, json == null ? keyEnd - start : 0);
     } else if ((text[first] & 0xFF) != comment) {
@@ -90,9 +90,9 @@ public final class LineSource implements RecordSource {
   /** As in a shell, a comment begins after a space or tab, so {@code page#top} has none. */
   private int beforeComment(byte[] text, int from, int to) {
     int at = from;
-    while ((at = Bytes.indexOf(text, at + 1, to, comment)) < to) {
-      if (Bytes.isBlank(text[at - 1])) {
-        while (Bytes.isBlank(text[at - 1])) {
+    while ((at = ByteSearch.indexOf(text, at + 1, to, comment)) < to) {
+      if (ByteSearch.isBlank(text[at - 1])) {
+        while (ByteSearch.isBlank(text[at - 1])) {
           at--;
         }
         return at;

@@ -3,7 +3,7 @@ package dev.brood.cli.input.log;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.brood.cli.input.log.LogPosition.Mark;
-import dev.brood.cli.input.records.Source;
+import dev.brood.cli.input.records.ContentSource;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -60,7 +60,7 @@ public final class GrowingLog {
     }
   }
 
-  public List<? extends Source> sources() {
+  public List<? extends ContentSource> sources() {
     return files;
   }
 

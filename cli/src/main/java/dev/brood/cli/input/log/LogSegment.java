@@ -1,8 +1,8 @@
 package dev.brood.cli.input.log;
 
 import dev.brood.cli.input.log.LogPosition.Mark;
-import dev.brood.cli.input.records.Source;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.Compression;
 import dev.brood.cli.input.text.LineReader;
 import dev.brood.cli.input.text.TextBuffer;
@@ -21,7 +21,7 @@ import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of one of a log's files that follow the furthest mark that fits it. */
-final class LogSegment implements Source {
+final class LogSegment implements ContentSource {
   /** The length of a mark's head and tail. It is part of the state's format. */
   private static final int MARKED_BYTES = 1024;
 
@@ -144,7 +144,7 @@ final class LogSegment implements Source {
 
   private static int lineEnds(byte[] bytes, int from, int to) {
     int count = 0;
-    for (int at = from; (at = Bytes.indexOf(bytes, at, to, '\n')) < to; at++) {
+    for (int at = from; (at = ByteSearch.indexOf(bytes, at, to, '\n')) < to; at++) {
       count++;
     }
     return count;

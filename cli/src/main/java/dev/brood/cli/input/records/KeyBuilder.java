@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import dev.brood.KeyEncoder;
 import dev.brood.cli.input.text.BadLineException;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.Encoding;
 import dev.brood.cli.input.text.TextBuffer;
 import java.util.Arrays;
@@ -121,21 +121,21 @@ public final class KeyBuilder {
     if (text.isAscii || (!format.mustBeText() && !text.hasBadNul)) {
       return;
     }
-    int first = Bytes.afterAsciiText(text.bytes, from, to);
-    if ((text.hasBadNul && Bytes.indexOf(text.bytes, first, to, 0) < to)
+    int first = ByteSearch.afterAsciiText(text.bytes, from, to);
+    if ((text.hasBadNul && ByteSearch.indexOf(text.bytes, first, to, 0) < to)
         || (format.mustBeText() && !Utf8.isWellFormed(text.bytes, first, to - first))) {
       throw new BadLineException(line, "not valid UTF-8; " + Encoding.ADVICE);
     }
   }
 
   private boolean isNull(int from, int to) {
-    int start = Bytes.afterBlanks(text.bytes, from, to);
+    int start = ByteSearch.afterBlanks(text.bytes, from, to);
     for (byte[] spelling : nulls) {
       if (to - start == spelling.length
           && Arrays.equals(text.bytes, start, to, spelling, 0, spelling.length)) {
         return true;
       }
     }
-    return Bytes.isWhiteSpace(text.bytes, start, to);
+    return ByteSearch.isWhiteSpace(text.bytes, start, to);
   }
 }

@@ -10,7 +10,7 @@ import java.io.OutputStream;
  * An ordered step that prints each batch's {@linkplain Batch#selected selected} records and its
  * extras at once, under their table's header. It overwrites the batch's text, so it comes last.
  */
-public final class RecordPrinter implements Step {
+public final class RecordPrinter implements BatchStep {
   private final OutputStream out;
   private long lastHeader;
   private long printed;

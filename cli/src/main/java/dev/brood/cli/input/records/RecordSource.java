@@ -10,5 +10,5 @@ public interface RecordSource {
    *
    * @return the step that finds the records in that text, or null at the end of the file
    */
-  @Nullable Step read(Batch batch) throws IOException;
+  @Nullable BatchStep read(Batch batch) throws IOException;
 }

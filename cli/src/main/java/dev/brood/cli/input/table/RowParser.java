@@ -10,7 +10,7 @@ import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.KeyBuilder;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.text.BadLineException;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.LineReader;
 import dev.brood.cli.input.text.TextBuffer;
 import java.io.ByteArrayOutputStream;
@@ -89,7 +89,7 @@ final class RowParser extends CsvCallbackHandler<Void> {
           open.write(text.bytes, rowStart, length - rowStart);
           break;
         } else if (spacedQuotes) {
-          int end = Bytes.afterRow(text.bytes, rowStart, length);
+          int end = ByteSearch.afterRow(text.bytes, rowStart, length);
           String problem =
               chars.ended && tooLong ? "runs past " + LineReader.LIMIT : "does not end properly";
           keys.reject(rowStart, end, dialect.badQuotes(++batch.lines, rowText(end), problem));
@@ -132,7 +132,7 @@ final class RowParser extends CsvCallbackHandler<Void> {
       }
     }
     int first = from;
-    while (first < to && Bytes.isBlank(chars[first])) {
+    while (first < to && ByteSearch.isBlank(chars[first])) {
       first++;
     }
     if (first < to) {
@@ -143,7 +143,7 @@ final class RowParser extends CsvCallbackHandler<Void> {
     }
     if (padded && !quoted) {
       from = first;
-      while (to > from && Bytes.isBlank(chars[to - 1])) {
+      while (to > from && ByteSearch.isBlank(chars[to - 1])) {
         to--;
       }
     }
@@ -181,9 +181,9 @@ final class RowParser extends CsvCallbackHandler<Void> {
   private boolean finishRow(int lines) throws BadLineException {
     int last = Math.max(rowStart, position - 1);
     for (int i = 1; i < lines; i++) {
-      last = Bytes.afterLine(text.bytes, last, length);
+      last = ByteSearch.afterLine(text.bytes, last, length);
     }
-    int end = Bytes.afterRow(text.bytes, last, length);
+    int end = ByteSearch.afterRow(text.bytes, last, length);
     int line = batch.lines + 1;
     if (lines > 1) {
       layout.requireRealQuotes(line, rowText(end));

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.Source;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.input.text.LineReader;
 import java.io.ByteArrayOutputStream;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * only in that rare case is parsed again, with the open row in front.
  */
 public final class TableSource implements RecordSource {
-  private final Source source;
+  private final ContentSource source;
   private final LineReader reader;
   private final KeyFormat format;
   private final TableOptions options;
@@ -34,7 +34,7 @@ public final class TableSource implements RecordSource {
   private CompletableFuture<ByteArrayOutputStream> openRow =
       CompletableFuture.completedFuture(new ByteArrayOutputStream());
 
-  public TableSource(Source source, LineReader reader, KeyFormat format, TableOptions options) {
+  public TableSource(ContentSource source, LineReader reader, KeyFormat format, TableOptions options) {
     this.source = source;
     this.reader = reader;
     this.format = format;
@@ -42,7 +42,7 @@ public final class TableSource implements RecordSource {
   }
 
   @Override
-  public @Nullable Step read(Batch batch) throws IOException {
+  public @Nullable BatchStep read(Batch batch) throws IOException {
     boolean moreFollows = layout == null || reader.appendTo(batch.text);
     if (layout == null && (layout = findLayout(batch)) == null) {
       source.holdBack(null);

@@ -6,7 +6,7 @@ import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import dev.brood.cli.input.text.BadLineException;
-import dev.brood.cli.input.text.Bytes;
+import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.LineReader;
 import dev.brood.cli.input.text.TextBuffer;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class TableTop {
   }
 
   String line() {
-    int end = Bytes.afterRow(text.bytes, start, text.length);
+    int end = ByteSearch.afterRow(text.bytes, start, text.length);
     return new String(text.bytes, start, end - start, ISO_8859_1);
   }
 
@@ -52,7 +52,7 @@ final class TableTop {
     int from = start;
     String lines = ("." + String.join(".", cells) + ".").replace("\r\r\n", "\n");
     for (long left = lines.lines().count(); left > 0; left--, number++) {
-      start = Bytes.afterRow(text.bytes, start, text.length);
+      start = ByteSearch.afterRow(text.bytes, start, text.length);
     }
     return new String(text.bytes, from, start - from, ISO_8859_1);
   }

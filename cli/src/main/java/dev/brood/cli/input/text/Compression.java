@@ -67,7 +67,7 @@ public enum Compression {
   /** The file's content, whether it is compressed or not. */
   public static InputStream undo(InputStream file) throws IOException {
     Lookahead in = new Lookahead(file, BUFFER_BYTES);
-    return next(in) == NONE ? in : new Members(in);
+    return next(in) == NONE ? in : new JoinedMembers(in);
   }
 
   /** Closing the result ends the member, and closes the file. */
@@ -97,11 +97,11 @@ public enum Compression {
   }
 
   /** The content of files that were joined with cat, or padded with zeros as tar and dd do. */
-  private static final class Members extends InputStream {
+  private static final class JoinedMembers extends InputStream {
     private final Lookahead file;
     private InputStream member = nullInputStream();
 
-    Members(Lookahead file) {
+    JoinedMembers(Lookahead file) {
       this.file = file;
     }
 

@@ -109,7 +109,7 @@ public final class LineReader {
   private int endLastLine(TextBuffer buffer, int start) throws IOException {
     int last = buffer.length - 1;
     if (last >= start) {
-      boolean hasCr = Bytes.indexOf(buffer.bytes, start, last, '\r') < last;
+      boolean hasCr = ByteSearch.indexOf(buffer.bytes, start, last, '\r') < last;
       if (hasCr && !started && !crEndsLine && !encoding.anyBytes()) {
         throw BadLineException.loneCr(1);
       }
@@ -121,12 +121,12 @@ public final class LineReader {
 
   private void requireText(TextBuffer buffer, int from) throws BadLineException {
     int to = buffer.length;
-    int at = Bytes.afterAsciiText(buffer.bytes, from, to);
+    int at = ByteSearch.afterAsciiText(buffer.bytes, from, to);
     buffer.isAscii &= at == to;
     // Most text holds neither, and then one pass is enough.
-    at = Bytes.indexOfEither(buffer.bytes, at, to, 0, MARK_START);
+    at = ByteSearch.indexOfEither(buffer.bytes, at, to, 0, MARK_START);
     mayHoldMark |= at < to;
-    int nul = Bytes.indexOf(buffer.bytes, at, to, 0);
+    int nul = ByteSearch.indexOf(buffer.bytes, at, to, 0);
     if (nul < to && !encoding.anyBytes() && passesNul) {
       sawNul = true;
     } else if (nul < to && !encoding.anyBytes()) {
@@ -140,7 +140,7 @@ public final class LineReader {
     int end = buffer.length;
     int unmoved = start;
     int dropped = 0;
-    for (int at = start; (at = Bytes.indexOf(text, at, end, MARK_START)) < end; at++) {
+    for (int at = start; (at = ByteSearch.indexOf(text, at, end, MARK_START)) < end; at++) {
       // The line's end stops this test in time.
       if ((at == unmoved || text[at - 1] == '\n' || (crEndsLine && text[at - 1] == '\r'))
           && text[at + 1] == (byte) 0xBB

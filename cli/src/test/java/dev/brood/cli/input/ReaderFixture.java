@@ -10,7 +10,7 @@ import dev.brood.cli.Run;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.Step;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,14 +26,14 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** Ways to run the reader. Options are given as one text, with spaces between them. */
-abstract class Reading {
+abstract class ReaderFixture {
   /** Parsing options would take most of the fuzzer's time. */
   private static final Map<String, FormatOptions> PARSED = new ConcurrentHashMap<>();
 
   @TempDir Path dir;
 
   /** What the reader found: the keys, and all that {@code dedup} would print if none repeated. */
-  record Result(List<String> keys, String printed, long keyless) {}
+  record KeysAndOutput(List<String> keys, String printed, long keyless) {}
 
   /** The bytes that {@code printf} would write for a text with escapes such as {@code \377}. */
   static byte[] raw(String text) {
@@ -41,7 +41,7 @@ abstract class Reading {
   }
 
   /** Reads from a pipe that gives at most {@code pace} bytes at a time. */
-  static Result read(byte[] input, int pace, Blanks blanks, String options) throws IOException {
+  static KeysAndOutput read(byte[] input, int pace, Blanks blanks, String options) throws IOException {
     InputStream pipe =
         new ByteArrayInputStream(input) {
           @Override
@@ -51,7 +51,7 @@ abstract class Reading {
         };
     FormatOptions format = PARSED.computeIfAbsent(options, text -> parse(text));
     List<String> keys = new ArrayList<>();
-    Step collect =
+    BatchStep collect =
         batch -> {
           for (int i = 0; i < batch.size(); i++) {
             keys.add(new String(batch.keyBytes(), batch.keyStart(i), batch.keyLength(i), UTF_8));
@@ -59,17 +59,17 @@ abstract class Reading {
           }
         };
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    List<Step> steps = List.of(collect, new RecordPrinter(out));
+    List<BatchStep> steps = List.of(collect, new RecordPrinter(out));
     RecordCounts totals =
         new Input(List.of(), List.of(), format, blanks, pipe)
             .pipeline(KeyRules.EXACT, Progress.hidden(), batch -> {}, steps)
             .run();
-    return new Result(keys, out.toString(UTF_8), totals.keyless());
+    return new KeysAndOutput(keys, out.toString(UTF_8), totals.keyless());
   }
 
   /** The keys, which must not depend on how the input arrives. */
   static List<String> keys(byte[] input, String options) throws IOException {
-    Result whole = read(input, Integer.MAX_VALUE, Blanks.SKIP, options);
+    KeysAndOutput whole = read(input, Integer.MAX_VALUE, Blanks.SKIP, options);
     assertThat(read(input, input.length < 1000 ? 1 : 1000, Blanks.SKIP, options)).isEqualTo(whole);
     return whole.keys();
   }

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One of a run's inputs: a whole file or pipe, or what is new in a log. */
-public interface Source {
+public interface ContentSource {
   /** For messages. */
   String name();
 

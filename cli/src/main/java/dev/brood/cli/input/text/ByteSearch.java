@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
  * Searches in a range of bytes, eight at a time. Subtracting 1 from each byte of a word sets the
  * high bit of every zero byte; a borrow can only mark bytes above the first zero.
  */
-public final class Bytes {
+public final class ByteSearch {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
@@ -17,7 +17,7 @@ public final class Bytes {
 
   private static final KeyRules TRIM = new KeyRules(false, true);
 
-  private Bytes() {}
+  private ByteSearch() {}
 
   /** The first index that holds either value, or {@code to}. */
   static int indexOfEither(byte[] text, int from, int to, int one, int other) {

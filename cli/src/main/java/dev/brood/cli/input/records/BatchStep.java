@@ -4,6 +4,6 @@ import java.io.IOException;
 
 /** Something that a command does with each batch. */
 @FunctionalInterface
-public interface Step {
+public interface BatchStep {
   void accept(Batch batch) throws IOException;
 }
