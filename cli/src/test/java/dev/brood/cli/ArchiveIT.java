@@ -74,6 +74,7 @@ class ArchiveIT {
   }
 
   @Test
+  @Tag("slow")
   void startsFromAClassArchiveKeptOutsideItsOwnPlaceOrFromNone() throws IOException {
     String script =
         """
@@ -117,6 +118,7 @@ class ArchiveIT {
 
   @Test
   @EnabledOnOs(OS.LINUX)
+  @Tag("slow")
   void progressShowsOnATerminalAndNowhereElse() throws IOException {
     assumeInstalled("script");
     // More than a pipe holds, so the pause begins only when the command is reading.

@@ -8,11 +8,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real processes show: signals, pipes, locks, limits and permissions. */
+@Tag("slow")
 class ProcessIT extends InShell {
   @Test
   void hashNotPortable_keysDoNotDependOnTheLocale() throws IOException {

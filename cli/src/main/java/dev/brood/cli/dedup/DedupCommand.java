@@ -1,7 +1,5 @@
 package dev.brood.cli.dedup;
 
-import static dev.brood.cli.shell.Units.formatCount;
-
 import dev.brood.cli.dedup.Destination.Target;
 import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
@@ -9,18 +7,13 @@ import dev.brood.cli.input.RuleOptions;
 import dev.brood.cli.input.WholeFile;
 import dev.brood.cli.input.log.GrowingLog;
 import dev.brood.cli.input.records.Blanks;
-import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
 import dev.brood.cli.shell.Subcommand;
 import dev.brood.cli.shell.Units;
 import dev.brood.cli.shell.WriterLock;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,18 +51,7 @@ public final class DedupCommand extends Subcommand {
   @Option(names = "--rows", description = "Compare whole rows of a table, which may span lines.")
   private boolean comparesRows;
 
-  @Option(
-      names = "--except",
-      paramLabel = "FILE",
-      description =
-          "Also drop the keys of this file, which is read like the input. May be repeated.")
-  private List<Path> except = new ArrayList<>();
-
-  @Option(
-      names = "--except-lines",
-      paramLabel = "FILE",
-      description = "The same for a plain list of keys, whatever the input's format.")
-  private List<Path> exceptLines = new ArrayList<>();
+  @Mixin private ExceptOptions except;
 
   @Option(
       names = "--rate",
@@ -115,10 +97,12 @@ public final class DedupCommand extends Subcommand {
     if (comparesRows) {
       format.compareRows();
     }
+    if (!except.files().isEmpty()) {
+      format.matchOtherSources();
+    }
     Input input = new Input(List.of(), files, format, Blanks.KEEP, streams().in());
     List<Path> read = new ArrayList<>(input.files().stream().map(WholeFile::file).toList());
-    read.addAll(except);
-    read.addAll(exceptLines);
+    read.addAll(except.files());
     validate(mode, input, read);
     InputFiles sources = InputFiles.of(read, streams());
     sources.requireApartFromStandardOutput();
@@ -148,10 +132,10 @@ public final class DedupCommand extends Subcommand {
       problem = "--growing needs --state, and files rather than a stream";
     } else if (growing && !format.endsLinesWithOneByte()) {
       problem = "--growing cannot follow a log in this encoding";
-    } else if (read.lastIndexOf(WholeFile.STANDARD_INPUT) >= input.files().size()
-        && Collections.frequency(read, WholeFile.STANDARD_INPUT) > 1) {
+    } else if (read.lastIndexOf(InputFiles.STANDARD_INPUT) >= input.files().size()
+        && Collections.frequency(read, InputFiles.STANDARD_INPUT) > 1) {
       problem = "standard input cannot hold both the lines and the exceptions";
-    } else if (!exceptLines.isEmpty() && (format.parts() > 1 || comparesRows)) {
+    } else if (except.hasPlainLists() && (format.parts() > 1 || comparesRows)) {
       problem = "--except-lines has keys of one part; give --except, with a file like the input";
     }
     if (problem != null) {
@@ -184,14 +168,17 @@ public final class DedupCommand extends Subcommand {
     if (saved != null) {
       OutputFiles.recover(state.outputs, base);
     }
-    Sieve sieve = new Sieve(state, exceptions(), printsRepeats, file != null);
+    DigestSet exceptions =
+        except.read(format, mode.rules(), streams().in(), bytes -> readingProgress(bytes, false));
+    Sieve sieve = new Sieve(state, exceptions, printsRepeats, file != null);
     DedupRun run =
         new DedupRun(input, mode.rules(), sieve, state, saved, growing ? base : null, streams());
     OutputFiles outputs =
         targets.isEmpty()
             ? null
             : new OutputFiles(saved == null ? new HashMap<>() : state.outputs, base);
-    if (outputs != null && carriesOn) {
+    // What a log once held may be nowhere else by now, so not even a new state replaces it.
+    if (outputs != null && (carriesOn || growing)) {
       outputs.requireKnown(targets);
     }
     try (Progress progress =
@@ -207,71 +194,12 @@ public final class DedupCommand extends Subcommand {
       }
       throw e;
     }
-    long repeats = input.totals().records() - sieve.excepted() - sieve.newLines();
-    boolean isHasty = saved != null && !saved.hasSaved() && outputs == null && repeats > 0;
+    boolean isHasty =
+        saved != null && !saved.hasSaved() && outputs == null && sieve.repeats(input.totals()) > 0;
     summarize(
-        summary(input.totals(), sieve, repeats)
+        sieve.summary(input.totals(), rate)
+            + except.notes()
             + run.notes()
-            + (saved != null && isHasty ? rerunNote(saved) : ""));
-  }
-
-  /** These are held exactly, whatever the rate and the window. */
-  private @Nullable DigestSet exceptions() throws IOException {
-    if (except.isEmpty() && exceptLines.isEmpty()) {
-      return null;
-    }
-    DigestSet keys = new DigestSet(new Digester(new SecureRandom().nextLong(), rules.rules()));
-    addKeys(except, format, keys);
-    addKeys(exceptLines, format.forPlainLines(), keys);
-    return keys;
-  }
-
-  private void addKeys(List<Path> paths, FormatOptions written, DigestSet keys) throws IOException {
-    if (!paths.isEmpty()) {
-      Input input = new Input(List.of(), paths, written, Blanks.KEEP, streams().in());
-      try (Progress progress = readingProgress(input.bytes(), false)) {
-        input.pipeline(rules.rules(), progress, keys::hash, keys.selectionSteps()).run();
-      } catch (IOException e) {
-        boolean mayBeList = written == format && format.parts() == 1;
-        throw new IOException(
-            "in the exceptions: "
-                + e.getMessage()
-                + (mayBeList ? "; for a plain list of keys, give --except-lines" : ""),
-            e);
-      }
-    }
-  }
-
-  private String summary(RecordCounts read, Sieve sieve, long repeats) {
-    String lines = formatCount(read.records(), "line");
-    String dropped =
-        formatCount(repeats, "repeat")
-            + (except.isEmpty() && exceptLines.isEmpty()
-                ? ""
-                : " and " + formatCount(sieve.excepted(), "excepted line"));
-    return printsRepeats
-        ? ("printed " + dropped + " among " + lines)
-            + lossNote(sieve.newLines(), repeats, "printed")
-            + read.notes("skipped")
-        : ("printed " + formatCount(sieve.newLines()) + " of " + lines + " and dropped " + dropped)
-            + lossNote(sieve.newLines(), repeats, "dropped")
-            + read.notes("also printed");
-  }
-
-  private String rerunNote(StateFile state) throws IOException {
-    return Files.exists(state.previous())
-        ? "; the last run read the same input; to repeat it, copy %s to %s"
-            .formatted(state.previous(), statePath)
-        : "";
-  }
-
-  /** A new line passes for a repeat with a chance of at most the rate, which bounds the mean. */
-  private String lossNote(long newLines, long repeats, String done) {
-    if (rate == DedupMode.EXACT) {
-      return "";
-    }
-    double loss = Math.min((double) repeats, newLines * rate / (1 - rate));
-    String rounded = new BigDecimal(loss, new MathContext(2)).stripTrailingZeros().toPlainString();
-    return "; up to about " + rounded + " distinct lines may have been " + done + " with them";
+            + (saved != null && isHasty ? saved.rerunNote() : ""));
   }
 }

@@ -2,8 +2,6 @@ package dev.brood.cli.dedup;
 
 import dev.brood.KeyKind;
 import dev.brood.cli.input.log.LogPosition;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +17,7 @@ final class DedupState {
   final Map<String, LogPosition> logs = new LinkedHashMap<>();
 
   /** The number of columns or fields in a key, where a line is one; 0 if it was not recorded. */
-  private int keyParts;
+  final int keyParts;
 
   /** A checksum of what the last run read, by which a rerun is known; -1 if there is none. */
   long lastInput = -1;
@@ -43,37 +41,5 @@ final class DedupState {
 
   private static String kind(int parts) {
     return parts == WHOLE_ROWS ? "whole rows" : KeyKind.fields(parts).toString();
-  }
-
-  /** Reads what {@link #writeHistory} wrote. */
-  void readHistory(DataInputStream in) throws IOException {
-    keyParts = in.readInt();
-    lastInput = in.readLong();
-    lastHeader = in.readLong();
-    fragments.readFrom(in);
-    for (int left = in.readInt(); left > 0; left--) {
-      outputs.put(in.readUTF(), Receipt.readFrom(in));
-    }
-    for (int left = in.readInt(); left > 0; left--) {
-      logs.put(in.readUTF(), LogPosition.readFrom(in));
-    }
-  }
-
-  /** Writes everything but the lines that were seen. */
-  void writeHistory(DataOutputStream out) throws IOException {
-    out.writeInt(keyParts);
-    out.writeLong(lastInput);
-    out.writeLong(lastHeader);
-    fragments.writeTo(out);
-    out.writeInt(outputs.size());
-    for (Map.Entry<String, Receipt> output : outputs.entrySet()) {
-      out.writeUTF(output.getKey());
-      output.getValue().writeTo(out);
-    }
-    out.writeInt(logs.size());
-    for (Map.Entry<String, LogPosition> log : logs.entrySet()) {
-      out.writeUTF(log.getKey());
-      log.getValue().writeTo(out);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.brood.cli.dedup;
 
 import dev.brood.cli.input.WholeFile;
 import dev.brood.cli.input.text.Compression;
+import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
 import dev.brood.io.AtomicFile;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class Destination {
       throw new IllegalArgumentException("give --output or --output-dir, not both");
     }
     List<Target> targets = new ArrayList<>();
-    if (file != null && !file.equals(WholeFile.STANDARD_INPUT)) {
+    if (file != null && !file.equals(InputFiles.STANDARD_INPUT)) {
       targets.add(new Target(file, Compression.named(file), inputs));
     } else if (directory != null) {
       Set<Path> names = new HashSet<>();

@@ -12,7 +12,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** A filter of every line, or of those in a window. */
-record LineFilter(WritableFilter filter, DedupWindow window, Headroom headroom) implements SeenLines {
+record LineFilter(WritableFilter filter, DedupWindow window, Headroom headroom)
+    implements SeenLines {
   LineFilter(WritableFilter filter, DedupWindow window) {
     this(filter, window, new Headroom(filter));
   }

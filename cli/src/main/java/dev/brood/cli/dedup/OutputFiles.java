@@ -94,7 +94,7 @@ final class OutputFiles implements Closeable {
       if (Signature.hasContent(target.file()) && receipt(target) == null) {
         throw new IOException(
             target.file()
-                + " would be replaced, but the state may drop its lines; move it away, or choose another output");
+                + " would be replaced, and its lines may never be printed again; move it away, or choose another output");
       }
     }
   }

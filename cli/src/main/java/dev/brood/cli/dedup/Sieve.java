@@ -1,9 +1,14 @@
 package dev.brood.cli.dedup;
 
+import static dev.brood.cli.shell.Units.formatCount;
+
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.RecordPrinter;
 import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.input.records.RecordCounts;
+import dev.brood.cli.input.records.RecordPrinter;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,7 +23,7 @@ final class Sieve {
   private final AtomicLong excepted = new AtomicLong();
   private long newLines;
 
-  /** Something to do before the first new line is printed. */
+  /** A change to the state's files. */
   interface FileAction {
     void run() throws IOException;
   }
@@ -74,7 +79,33 @@ final class Sieve {
     return newLines;
   }
 
-  long excepted() {
-    return excepted.get();
+  long repeats(RecordCounts read) {
+    return read.records() - excepted.get() - newLines;
+  }
+
+  /** The start of a run's summary. */
+  String summary(RecordCounts read, double rate) {
+    long repeats = repeats(read);
+    String lines = formatCount(read.records(), "line");
+    String dropped =
+        formatCount(repeats, "repeat")
+            + (exceptions == null ? "" : " and " + formatCount(excepted.get(), "excepted line"));
+    return printsRepeats
+        ? ("printed " + dropped + " among " + lines)
+            + lossNote(rate, repeats, "printed")
+            + read.notes("skipped")
+        : ("printed " + formatCount(newLines) + " of " + lines + " and dropped " + dropped)
+            + lossNote(rate, repeats, "dropped")
+            + read.notes("also printed");
+  }
+
+  /** A new line passes for a repeat with a chance of at most the rate, which bounds the mean. */
+  private String lossNote(double rate, long repeats, String done) {
+    if (rate == DedupMode.EXACT) {
+      return "";
+    }
+    double loss = Math.min((double) repeats, newLines * rate / (1 - rate));
+    String rounded = new BigDecimal(loss, new MathContext(2)).stripTrailingZeros().toPlainString();
+    return "; up to about " + rounded + " distinct lines may have been " + done + " with them";
   }
 }

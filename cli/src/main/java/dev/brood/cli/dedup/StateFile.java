@@ -1,28 +1,19 @@
 package dev.brood.cli.dedup;
 
-import dev.brood.KeyRules;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Signature;
 import dev.brood.io.AtomicFile;
 import dev.brood.io.AtomicFile.Access;
 import java.io.BufferedInputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
-import java.util.zip.Checksum;
 
-/** The file of {@code --state}, as docs/formats/dedup-state.md specifies it. */
+/** The file of {@code --state}, and beside it the state from before the run. */
 final class StateFile {
-  private static final int VERSION = 2;
-
   private final Path file;
   private final DedupMode mode;
   private final Access access;
@@ -62,28 +53,8 @@ final class StateFile {
   }
 
   DedupState load(int keyParts) throws IOException {
-    Checksum checksum = new CRC32C();
-    try (DataInputStream in =
-        new DataInputStream(
-            new CheckedInputStream(
-                new BufferedInputStream(Files.newInputStream(file), 1 << 16), checksum))) {
-      int version = readVersion(in);
-      KeyRules rules = new KeyRules(in.readBoolean(), in.readBoolean());
-      DedupMode saved =
-          new DedupMode(in.readDouble(), new DedupWindow(in.readLong(), in.readLong()), rules);
-      verify(in, checksum);
-      if (!saved.equals(mode)) {
-        throw new IOException(
-            "it was made with " + saved.asOptions() + "; give the same options, or another file");
-      }
-      DedupState state = new DedupState(SeenLines.readFrom(in, mode), 0);
-      if (version > 1) {
-        state.readHistory(in);
-      }
-      verify(in, checksum);
-      if (in.read() >= 0) {
-        throw new IOException("the state is damaged: more bytes follow its end");
-      }
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {
+      DedupState state = StateFormat.read(in, mode);
       state.requireKeys(keyParts);
       return state;
     } catch (IOException e) {
@@ -100,7 +71,7 @@ final class StateFile {
           file,
           access,
           out -> {
-            write(state, out);
+            StateFormat.write(state, mode, out);
             // Last, so that a full disk leaves the state as it was.
             out.flush();
             if (!hasSaved && !isRerun) {
@@ -122,6 +93,14 @@ final class StateFile {
 
   boolean hasSaved() {
     return hasSaved;
+  }
+
+  /** The end of the summary of a run that only repeated the last. */
+  String rerunNote() throws IOException {
+    return Files.exists(previous())
+        ? "; the last run read the same input; to repeat it, copy %s to %s"
+            .formatted(previous(), file)
+        : "";
   }
 
   /** After a failure, makes going back change nothing. A link would be the same file to cp. */
@@ -150,40 +129,6 @@ final class StateFile {
       Files.createLink(previous(), AtomicFile.targetOf(file));
     } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
       copyToPrevious();
-    }
-  }
-
-  private void write(DedupState state, OutputStream stream) throws IOException {
-    Checksum checksum = new CRC32C();
-    DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
-    out.write(Signature.DEDUP_STATE.bytes());
-    out.writeShort(VERSION);
-    out.writeBoolean(mode.rules().ignoreCase());
-    out.writeBoolean(mode.rules().trim());
-    out.writeDouble(mode.rate());
-    out.writeLong(mode.window().lines());
-    out.writeLong(mode.window().millis());
-    out.writeInt((int) checksum.getValue());
-    state.seen.writeTo(out);
-    state.writeHistory(out);
-    out.writeInt((int) checksum.getValue());
-  }
-
-  private static int readVersion(DataInputStream in) throws IOException {
-    if (!Signature.DEDUP_STATE.starts(in)) {
-      throw new IOException("not a state file of brood dedup");
-    }
-    int version = in.readUnsignedShort();
-    if (version < 1 || version > VERSION) {
-      throw new IOException("unknown state version " + version + ": it needs a newer Brood");
-    }
-    return version;
-  }
-
-  private static void verify(DataInputStream in, Checksum checksum) throws IOException {
-    int expected = (int) checksum.getValue();
-    if (in.readInt() != expected) {
-      throw new IOException("the state is damaged: a checksum does not match");
     }
   }
 }

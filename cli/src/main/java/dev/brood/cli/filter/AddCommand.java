@@ -19,8 +19,7 @@ public final class AddCommand extends RewritingCommand {
   @Override
   RecordCounts change(Filter filter, Input input, Progress progress) throws IOException {
     BlockAdder adder = new BlockAdder(filter);
-    RecordCounts totals =
-        adder.addKeys(input, new KeyConversion(filter.hasher(), filter.keyKind()), progress);
+    RecordCounts totals = adder.addKeys(input, new KeyConversion(filter), progress);
     adder.flush();
     return totals;
   }

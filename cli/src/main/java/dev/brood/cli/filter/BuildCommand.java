@@ -143,11 +143,7 @@ public final class BuildCommand extends Subcommand {
   private Built add(Input input, KeyHasher hasher) throws IOException {
     Filter filter = newFilter(hasher, keys);
     BlockAdder adder = new BlockAdder(filter);
-    RecordCounts read =
-        counter
-            .andThen(adder)
-            .addKeys(
-                input, new KeyConversion(hasher, kind()), readingProgress(input.bytes(), false));
+    RecordCounts read = read(input, hasher, adder);
     adder.flush();
     return new Built(filter, read);
   }
@@ -156,11 +152,7 @@ public final class BuildCommand extends Subcommand {
     // Refuses a bad option before the input is consumed.
     Filter filter = newFilter(hasher, sizesItself() ? 1 : keys);
     try (HashSpool spool = new HashSpool(output.file(), sizesItself())) {
-      RecordCounts read =
-          counter
-              .andThen(spool)
-              .addKeys(
-                  input, new KeyConversion(hasher, kind()), readingProgress(input.bytes(), false));
+      RecordCounts read = read(input, hasher, spool);
       if (sizesItself()) {
         filter = newFilter(hasher, keysToSizeFor());
       }
@@ -173,6 +165,11 @@ public final class BuildCommand extends Subcommand {
       }
       return new Built(filter, read);
     }
+  }
+
+  private RecordCounts read(Input input, KeyHasher hasher, HashSink sink) throws IOException {
+    KeyConversion conversion = new KeyConversion(hasher, kind());
+    return counter.andThen(sink).addKeys(input, conversion, readingProgress(input.bytes(), false));
   }
 
   /** Parts must match, so they cannot be sized by their own keys. */

@@ -6,9 +6,9 @@ import dev.brood.MappedCuckooFilter;
 import dev.brood.ReadableFilter;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.records.Batch;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Errors;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
@@ -98,7 +98,7 @@ public final class CheckCommand extends KeyedCommand {
   }
 
   private void select(ReadableFilter filter, Batch batch) throws IOException {
-    new KeyConversion(filter.hasher(), filter.keyKind()).accept(batch);
+    new KeyConversion(filter).accept(batch);
     boolean[] selected = batch.selected();
     try {
       present.addAndGet(filter.mightContainEachHash(batch.hashes(), 0, batch.size(), selected, 0));

@@ -7,12 +7,15 @@ import static dev.brood.cli.shell.Units.formatRate;
 import dev.brood.Filter;
 import dev.brood.MappedCuckooFilter;
 import dev.brood.ReadableFilter;
+import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.shell.Errors;
 import dev.brood.io.AtomicFile;
 import dev.brood.io.AtomicFile.Access;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
 
 /** Opens and saves filters, naming the file in any failure. */
 final class FilterFiles {
@@ -41,6 +44,20 @@ final class FilterFiles {
         mapped.verify();
       }
       return filter;
+    } catch (IOException e) {
+      throw Errors.in(file, e);
+    }
+  }
+
+  /** As it was saved, if the file is a window that {@link #open} refuses for want of its clock. */
+  static SlidingWindowFilter loadStill(Path file, IOException refusal) throws IOException {
+    if (!Files.isRegularFile(file) || !String.valueOf(refusal.getCause()).contains("that clock")) {
+      throw refusal;
+    }
+    try {
+      // No clock was ever behind this one, so no time seems to have passed.
+      return SlidingWindowFilter.load(
+          file, InstantSource.fixed(Instant.ofEpochMilli(Long.MIN_VALUE)));
     } catch (IOException e) {
       throw Errors.in(file, e);
     }

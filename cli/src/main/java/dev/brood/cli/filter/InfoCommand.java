@@ -44,9 +44,13 @@ public final class InfoCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    ReadableFilter filter = FilterFiles.openVerified(file);
-    List<Fact> facts =
-        facts(filter, Files.isRegularFile(file) ? Files.size(file) : filter.sizeInBytes());
+    List<Fact> facts;
+    try {
+      facts = facts(FilterFiles.openVerified(file));
+    } catch (IOException refusal) {
+      facts = facts(FilterFiles.loadStill(file, refusal));
+      facts.add(new Fact("ownClock", true, "clock", "its program's own; shown as it was saved"));
+    }
     Map<String, Object> values = new LinkedHashMap<>();
     StringBuilder table = new StringBuilder();
     for (Fact fact : facts) {
@@ -57,7 +61,8 @@ public final class InfoCommand extends Subcommand {
     return 0;
   }
 
-  private static List<Fact> facts(ReadableFilter filter, long bytes) {
+  private List<Fact> facts(ReadableFilter filter) throws IOException {
+    long bytes = Files.isRegularFile(file) ? Files.size(file) : filter.sizeInBytes();
     FilterStats stats = filter.stats();
     KeyRules rules = filter.hasher().rules();
     double bitsPerKey = stats.keys() == 0 ? 0 : 8.0 * bytes / stats.keys();

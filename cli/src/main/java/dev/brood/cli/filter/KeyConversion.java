@@ -2,12 +2,17 @@ package dev.brood.cli.filter;
 
 import dev.brood.KeyHasher;
 import dev.brood.KeyKind;
+import dev.brood.ReadableFilter;
 import dev.brood.cli.input.records.Batch;
 import dev.brood.cli.input.records.BatchStep;
 import java.util.UUID;
 
 /** Hashes each key as the kind that a filter was made for, which its text must spell. */
 record KeyConversion(KeyHasher hasher, KeyKind kind) implements BatchStep {
+  KeyConversion(ReadableFilter filter) {
+    this(filter.hasher(), filter.keyKind());
+  }
+
   /** For {@code --key-kind}. */
   enum KindOption {
     TEXT,

@@ -4,8 +4,8 @@ import dev.brood.CuckooFilter;
 import dev.brood.Filter;
 import dev.brood.cli.input.Input;
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class RemoveCommand extends RewritingCommand {
 
   @Override
   RecordCounts change(Filter filter, Input input, Progress progress) throws IOException {
-    BatchStep hash = new KeyConversion(filter.hasher(), filter.keyKind());
+    BatchStep hash = new KeyConversion(filter);
     RecordCounts totals =
         input
             .pipeline(

@@ -6,10 +6,10 @@ import dev.brood.KeyRules;
 import dev.brood.cli.input.lines.LineSource;
 import dev.brood.cli.input.records.BadLines;
 import dev.brood.cli.input.records.Blanks;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.table.Column;
 import dev.brood.cli.input.table.Dialect;
 import dev.brood.cli.input.table.TableOptions;
@@ -42,8 +42,6 @@ public final class FormatOptions {
       paramLabel = "NAME|N",
       description = "Take the key from this column of a table. The first is 1. May be repeated.")
   private List<String> columns = new ArrayList<>();
-
-  private boolean rows;
 
   @Option(names = "--header", description = "With --column N: the first row is a header.")
   private boolean header;
@@ -92,11 +90,15 @@ public final class FormatOptions {
           "At a record that cannot be parsed: stop (the default), skip it, or keep it as one without a key.")
   private BadLines badLines = BadLines.STOP;
 
+  private boolean rows;
+  private boolean matchesOtherSources;
+
   /** The same options for a list of one key a line. */
   public FormatOptions forPlainLines() {
     FormatOptions plain = new FormatOptions();
     plain.encoding = encoding;
     plain.comment = comment;
+    plain.matchOtherSources();
     return plain;
   }
 
@@ -110,10 +112,21 @@ public final class FormatOptions {
     rows = true;
   }
 
+  /**
+   * Holds even plain lines to their encoding, as they must match keys that were saved elsewhere.
+   */
+  public void matchOtherSources() {
+    matchesOtherSources = true;
+  }
+
   /** Whether a line ends with the byte 0A, which no other character has. */
   public boolean endsLinesWithOneByte() {
     Charset charset = Encoding.named(encoding).charset();
     return charset.canEncode() && Arrays.equals("\n".getBytes(charset), new byte[] {'\n'});
+  }
+
+  private List<String> partNames() {
+    return columns.isEmpty() ? fields : columns;
   }
 
   private boolean isTable() {
@@ -163,13 +176,13 @@ public final class FormatOptions {
     }
     // Lines that are only compared with each other, byte for byte, may be in any encoding.
     boolean comparesLines = blanks == Blanks.KEEP && parts() == 0 && !rows && rules.isExact();
-    boolean mustBeText = !Encoding.named(encoding).anyBytes() && !comparesLines;
-    return new KeyFormat(
-        columns.isEmpty() ? fields : columns, spellings, rules, blanks, badLines, mustBeText);
+    boolean mustBeText =
+        !Encoding.named(encoding).anyBytes() && (matchesOtherSources || !comparesLines);
+    return new KeyFormat(partNames(), spellings, rules, blanks, badLines, mustBeText);
   }
 
   RecordCounts newTotals() {
-    return new RecordCounts(columns.isEmpty() ? fields : columns, badLines);
+    return new RecordCounts(partNames(), badLines);
   }
 
   RecordSource open(ContentSource source, InputStream content, KeyFormat keys) throws IOException {

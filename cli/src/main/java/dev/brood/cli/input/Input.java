@@ -1,11 +1,12 @@
 package dev.brood.cli.input;
 
 import dev.brood.KeyRules;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.records.Blanks;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordCounts;
-import dev.brood.cli.input.records.ContentSource;
-import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +42,7 @@ public final class Input {
     totals = format.newTotals();
     long total = 0;
     for (Path path :
-        files.isEmpty() && keys.isEmpty() ? List.of(WholeFile.STANDARD_INPUT) : files) {
+        files.isEmpty() && keys.isEmpty() ? List.of(InputFiles.STANDARD_INPUT) : files) {
       WholeFile file = new WholeFile(path, standardInput);
       this.files.add(file);
       long size = file.bytes();
@@ -70,7 +71,8 @@ public final class Input {
    *
    * @param rules those by which the keys will be compared
    */
-  public Pipeline pipeline(KeyRules rules, Progress progress, BatchStep concurrent, List<BatchStep> ordered) {
+  public Pipeline pipeline(
+      KeyRules rules, Progress progress, BatchStep concurrent, List<BatchStep> ordered) {
     return pipeline(files, null, rules, progress, concurrent, ordered);
   }
 

@@ -2,8 +2,8 @@ package dev.brood.cli.input;
 
 import dev.brood.cli.input.Sources.SourcePlace;
 import dev.brood.cli.input.records.Batch;
-import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.shell.Errors;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.brood.cli.input;
 
 import dev.brood.cli.input.records.Batch;
+import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.ContentSource;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;

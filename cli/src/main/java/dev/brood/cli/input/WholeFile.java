@@ -2,6 +2,7 @@ package dev.brood.cli.input;
 
 import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.text.Compression;
+import dev.brood.cli.shell.InputFiles;
 import dev.brood.cli.shell.Progress;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -13,8 +14,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 
 /** A file that is read from its start to its end. The name {@code -} stands for standard input. */
 public record WholeFile(Path file, InputStream standardInput) implements ContentSource {
-  public static final Path STANDARD_INPUT = Path.of("-");
-
   @Override
   public String name() {
     return isPiped() ? "standard input" : file.toString();
@@ -63,6 +62,6 @@ public record WholeFile(Path file, InputStream standardInput) implements Content
   }
 
   private boolean isPiped() {
-    return file.equals(STANDARD_INPUT);
+    return file.equals(InputFiles.STANDARD_INPUT);
   }
 }

@@ -14,7 +14,8 @@ import java.util.Set;
 
 /** The regular files that a command reads, which its output must neither overwrite nor expose. */
 public final class InputFiles {
-  private static final Path STANDARD_INPUT = Path.of("-");
+  /** The name that stands for standard input, or as an output for standard output. */
+  public static final Path STANDARD_INPUT = Path.of("-");
 
   private final List<Path> files = new ArrayList<>();
   private final Streams streams;

@@ -11,9 +11,9 @@ import dev.brood.cli.Run;
 import dev.brood.cli.dedup.DigestWindow.Clocks;
 import dev.brood.cli.input.FormatOptions;
 import dev.brood.cli.input.Input;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -176,7 +176,13 @@ class DedupTest {
     "exact, -i",
     "exact-window, -i --window=5",
     "filter, -i --rate=1e-9",
-    "filter-window, -i --rate=1e-9 --window=5"
+    "filter-window, -i --rate=1e-9 --window=5",
+    "v2-exact, -i",
+    "v2-exact-window, -i --window=5",
+    "v2-exact-time, -i --window=52000w",
+    "v2-filter, -i --rate=1e-9",
+    "v2-filter-window, -i --rate=1e-9 --window=5",
+    "v2-filter-time, -i --rate=1e-9 --window=52000w"
   })
   void goldenStatesCarryOnAndAnyDamageIsRefused(String name, String options) throws IOException {
     byte[] golden;
@@ -193,6 +199,23 @@ class DedupTest {
     assertThat(resume("ANT\ncow\nbee\n", options).out()).isEqualTo("cow\n");
     assertThat(resume("cow\ndog\n", options).out()).isEqualTo("dog\n");
     assertThat(resume("cow\n", "-q").err()).contains("it was made with", "--ignore-case");
+  }
+
+  /** Each was made from its first record, in another spelling. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "v2-rows | --rows | whole rows | 1,\"é\", | 1,é",
+        "v2-fields | --field=/0 --field=/1 | keys of 2 fields | [1,{\"b\":[2],\"a\":\"é\"}] | [1,2]"
+      })
+  void goldenStatesKnowTheirKindAndItsKeys(
+      String name, String options, String kind, String seen, String fresh) throws IOException {
+    try (InputStream golden = DedupTest.class.getResourceAsStream(name + ".state")) {
+      Files.copy(golden, dir.resolve("s"));
+    }
+    assertThat(resume("a\n", "-q").err()).contains("made for " + kind);
+    assertThat(resume(seen + "\n" + fresh + "\n", options).out()).isEqualTo(fresh + "\n");
   }
 
   @ParameterizedTest
@@ -290,6 +313,30 @@ class DedupTest {
     assertThat(resume(input, "-i --column=email --except=" + list).err())
         .contains(list + ": line 1", "--except-lines");
     assertThat(resume(input, "--except=-").err()).contains("standard input cannot");
+  }
+
+  @Test
+  void exceptionsInAnotherEncodingStopRatherThanMatchNothing() throws IOException {
+    Path old = Files.writeString(dir.resolve("old"), "Müller\n", ISO_8859_1);
+    Path utf8 = Files.writeString(dir.resolve("utf8"), "Müller\n");
+    for (Run run :
+        List.of(
+            piping("name\nMüller\n", "dedup", "--column=name", "--except-lines", old),
+            piping("Müller\n", "dedup", "--except", old),
+            piping("", "dedup", old, "--except", utf8))) {
+      assertThat(run.err()).contains(old + ": line 1: not valid UTF-8");
+      assertThat(run.status()).isEqualTo(2);
+    }
+    assertThat(piping("", "dedup", old, "--except", old, "--encoding=bytes").err())
+        .contains("1 excepted line");
+  }
+
+  @Test
+  void theSummaryCountsExceptionsThatWereSkipped() throws IOException {
+    Path old = Files.writeString(dir.resolve("old"), "id,n\n1,a\n2,b,c\n");
+    Run run = piping("id\n1\n2\n", "dedup", "--column=id", "--except", old, "--bad-lines=keep");
+    assertThat(run.out()).isEqualTo("id\n2\n");
+    assertThat(run.err()).contains("in the exceptions: skipped 1 bad line; read with delimiter");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.brood.cli.Run;
@@ -18,6 +19,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +128,14 @@ class GrowingTest {
   }
 
   @Test
+  void aNewStateDoesNotWipeWhatWasGatheredFromEarlierLogs() throws IOException {
+    append("clean", "last year\n");
+    Run run = after("today\n", "--growing -o " + dir.resolve("clean"));
+    assertThat(run.err()).contains("would be replaced");
+    assertThat(dir.resolve("clean")).hasContent("last year\n");
+  }
+
+  @Test
   void aRotatedFileIsNotNamedBesideItsLog() throws IOException {
     append("app.log.1", "a\n");
     assertThat(after("b\n", "--growing " + dir.resolve("app.log.1")).err())
@@ -190,6 +200,19 @@ class GrowingTest {
     after(start + "1,b\n2,129\n2,c\n", "--growing --column=id -o " + dir.resolve("clean"));
     assertThat(dir.resolve("clean")).hasContent(start + "2,129\n");
     assertThat(run("--rows").err()).contains("made for texts, not whole rows");
+  }
+
+  /** From a log of the numbers 1 to 2000, which is longer than a mark's head and tail. */
+  @Test
+  void aGoldenStateFindsItsPlaceInARotatedLog() throws IOException {
+    try (InputStream golden = GrowingTest.class.getResourceAsStream("v2-growing.state")) {
+      Files.copy(golden, dir.resolve("s"));
+    }
+    append("app.log", IntStream.rangeClosed(1, 2001).mapToObj(i -> i + "\n").collect(joining()));
+    rotate(2, 1);
+    Run run = after("2000\n2002\n", "--growing --window=5");
+    assertThat(run.out()).isEqualTo("2001\n2002\n");
+    assertThat(run.err()).isEqualTo("printed 2 of 3 lines and dropped 1 repeat\n");
   }
 
   @Test

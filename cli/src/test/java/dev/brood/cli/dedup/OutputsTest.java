@@ -130,6 +130,25 @@ class OutputsTest {
     assertThat(dir.resolve("out").toFile().list()).hasSize(2);
   }
 
+  /** From a run that added a row to one output and wrote another; here it crashed at its commit. */
+  @Test
+  void aGoldenStatePublishesItsOutputsAndKnowsTheirInput() throws IOException {
+    try (InputStream golden = OutputsTest.class.getResourceAsStream("v2-shards.state")) {
+      Files.copy(golden, dir.resolve("s"));
+    }
+    String a = "id,n\n1,a\n2,b\n";
+    String b = "id,n\n3,c\n,none\n";
+    Files.createDirectory(dir.resolve("out"));
+    write("out/a", "id,n\n1,a\n2");
+    write("out/.brood-d78baac08237ddb-859e23f98e5e4792.part", "2,b\n");
+    write("out/.brood-a44155a82163aebe-859e23f98e5e4792.part", b);
+
+    assertThat(shards(write("a", a + "3,d\n4,e\n"), write("b", b), "--column=id").err())
+        .contains("added to 1 file; left 1 finished file");
+    assertThat(List.of(read("out/a"), read("out/b"))).containsExactly(a + "4,e\n", b);
+    assertThat(dir.resolve("out").toFile().list()).hasSize(2);
+  }
+
   @Test
   void badInputChangesNoOutputAndNoState() throws IOException {
     Run run = shards(write("a", "{\"id\":1}\n"), write("b", "{\n"), "--field=id");

@@ -13,8 +13,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InfoAndMergeTest {
   @TempDir Path dir;
@@ -46,6 +51,26 @@ class InfoAndMergeTest {
 
     SlidingWindowFilter.ofLast(1_000, 0.01).save(file);
     assertThat(jsonField(file, "windowKeys")).isEqualTo("1000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-1_000_000, 5, 1_700_000_000_000L})
+  void infoShowsAWindowOnItsOwnClockAsItWasSaved(long millis) throws IOException {
+    Path file = dir.resolve("f");
+    SlidingWindowFilter window =
+        SlidingWindowFilter.builder()
+            .window(Duration.ofSeconds(1))
+            .clock(InstantSource.fixed(Instant.ofEpochMilli(millis)))
+            .build();
+    window.add("ant");
+    window.save(file);
+    assertThat(brood("info", file).out()).containsPattern("keys +1\n").contains("program's own");
+    assertThat(jsonField(file, "ownClock")).isEqualTo("true");
+    assertThat(brood("check", file, "--key=ant").status()).isEqualTo(2);
+
+    byte[] bytes = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+    assertThat(brood("info", file).err()).contains("truncated");
   }
 
   @Test

@@ -89,6 +89,20 @@ class JsonTest extends ReaderFixture {
   }
 
   @Test
+  void anObjectIsOneKeyWhateverTheOrderOfItsMembers() throws IOException {
+    String sorted = "{'a':[{},{'x':1,'y':[2,1]},3],'b':{'c':null,'d':{}},'e':2}".replace('\'', '"');
+    String other =
+        "{'e':1,'b':{'d':{},'c':null},'\\u0061':[{},{'y':[2,1],'x':1},3],'e':2}".replace('\'', '"');
+    assertThat(keys("[" + other + "]\n[" + sorted + "]\n", "--field=/0"))
+        .containsExactly(sorted, sorted);
+
+    int depth = 99_000;
+    String deep = "[" + "{\"z\":0,\"a\":".repeat(depth) + 1 + "}".repeat(depth) + "]";
+    assertThat(keys(deep, "--field=/0"))
+        .containsExactly("{\"a\":".repeat(depth) + 1 + ",\"z\":0}".repeat(depth));
+  }
+
+  @Test
   void aBadLineIsNamedForWhatItIsAndCanBePassed() throws IOException {
     assertThat(stop("ERROR\n{\"id\":1}\n", "--field=id")).contains("line 1: not JSON", "'ERROR'");
     String bad = "ERROR\n{\"id\":\n[\n\0\0\n{\"id\":9} x\n";

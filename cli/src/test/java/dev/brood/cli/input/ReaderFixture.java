@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.brood.KeyRules;
 import dev.brood.cli.Run;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordPrinter;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.shell.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -19,17 +19,12 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** Ways to run the reader. Options are given as one text, with spaces between them. */
 abstract class ReaderFixture {
-  /** Parsing options would take most of the fuzzer's time. */
-  private static final Map<String, FormatOptions> PARSED = new ConcurrentHashMap<>();
-
   @TempDir Path dir;
 
   /** What the reader found: the keys, and all that {@code dedup} would print if none repeated. */
@@ -40,16 +35,19 @@ abstract class ReaderFixture {
     return text.getBytes(ISO_8859_1);
   }
 
-  /** Reads from a pipe that gives at most {@code pace} bytes at a time. */
-  static KeysAndOutput read(byte[] input, int pace, Blanks blanks, String options) throws IOException {
-    InputStream pipe =
-        new ByteArrayInputStream(input) {
-          @Override
-          public synchronized int read(byte[] bytes, int offset, int length) {
-            return super.read(bytes, offset, Math.min(length, pace));
-          }
-        };
-    FormatOptions format = PARSED.computeIfAbsent(options, text -> parse(text));
+  /** Gives at most {@code pace} bytes at a time. */
+  static InputStream pipe(byte[] input, int pace) {
+    return new ByteArrayInputStream(input) {
+      @Override
+      public synchronized int read(byte[] bytes, int offset, int length) {
+        return super.read(bytes, offset, Math.min(length, pace));
+      }
+    };
+  }
+
+  static KeysAndOutput read(byte[] input, int pace, Blanks blanks, String options)
+      throws IOException {
+    FormatOptions format = parse(options);
     List<String> keys = new ArrayList<>();
     BatchStep collect =
         batch -> {
@@ -61,7 +59,7 @@ abstract class ReaderFixture {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     List<BatchStep> steps = List.of(collect, new RecordPrinter(out));
     RecordCounts totals =
-        new Input(List.of(), List.of(), format, blanks, pipe)
+        new Input(List.of(), List.of(), format, blanks, pipe(input, pace))
             .pipeline(KeyRules.EXACT, Progress.hidden(), batch -> {}, steps)
             .run();
     return new KeysAndOutput(keys, out.toString(UTF_8), totals.keyless());
@@ -105,7 +103,7 @@ abstract class ReaderFixture {
     return stop(input.getBytes(UTF_8), options);
   }
 
-  private static FormatOptions parse(String options) {
+  static FormatOptions parse(String options) {
     FormatOptions format = new FormatOptions();
     new CommandLine(format)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -2,7 +2,6 @@ package dev.brood.cli.input.lines;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.brood.cli.input.records.BadLines;
 import dev.brood.cli.input.text.BadLineException;
 import java.io.IOException;
@@ -48,8 +47,8 @@ final class JsonPath {
   /**
    * Reads the next record to its end.
    *
-   * @return a string's text, a number or boolean as written, an array or object without its
-   *     spacing, "" for null, and null if it is missing
+   * @return a string's text, a number or boolean as written, an array or object as {@link
+   *     CanonicalJson}, "" for null, and null if it is missing
    */
   @Nullable String read(JsonParser json, int line) throws IOException {
     JsonToken first = json.nextToken();
@@ -69,7 +68,7 @@ final class JsonPath {
     if (!token.isStructStart()) {
       return step < indexes.length ? null : scalar(json);
     } else if (step == indexes.length) {
-      return compact(json);
+      return CanonicalJson.read(json);
     }
     String value = null;
     int valueStep = 0;
@@ -105,28 +104,6 @@ final class JsonPath {
       }
     }
     return 0;
-  }
-
-  /** An array or object with no spaces between its tokens, and one spelling of each string. */
-  private static String compact(JsonParser json) throws IOException {
-    StringBuilder text = new StringBuilder();
-    boolean afterValue = false;
-    int depth = 0;
-    for (JsonToken token = json.currentToken(); ; token = json.nextToken()) {
-      boolean isName = token == JsonToken.FIELD_NAME;
-      text.append(afterValue && !token.isStructEnd() ? "," : "");
-      if (isName || token == JsonToken.VALUE_STRING) {
-        JsonStringEncoder.getInstance().quoteAsString(json.getText(), text.append('"'));
-        text.append(isName ? "\":" : "\"");
-      } else {
-        text.append(json.getText());
-      }
-      afterValue = !isName && !token.isStructStart();
-      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      if (depth == 0) {
-        return text.toString();
-      }
-    }
   }
 
   /** Python writes NaN for a missing number. */

@@ -1,10 +1,10 @@
 package dev.brood.cli.input.lines;
 
 import dev.brood.cli.input.records.Batch;
+import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.records.KeyBuilder;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.LineReader;

@@ -2,6 +2,7 @@ package dev.brood.cli.input.log;
 
 import dev.brood.cli.input.log.LogPosition.Mark;
 import dev.brood.cli.input.records.ContentSource;
+import dev.brood.cli.input.text.BlockStream;
 import dev.brood.cli.input.text.ByteSearch;
 import dev.brood.cli.input.text.Compression;
 import dev.brood.cli.input.text.LineReader;
@@ -9,6 +10,7 @@ import dev.brood.cli.input.text.TextBuffer;
 import dev.brood.cli.shell.Progress;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -81,7 +83,7 @@ final class LogSegment implements ContentSource {
       return false;
     }
     long end = last == null ? 0 : offset - last.length;
-    long linesLeft = last == null ? 0 : lines - lineEnds(last, 0, last.length);
+    long linesLeft = last == null ? 0 : lines - ByteSearch.countLines(last, 0, last.length);
     try (InputStream in = reopen()) {
       if (!skipTo(in, end, null)) {
         throw changed();
@@ -142,14 +144,6 @@ final class LogSegment implements ContentSource {
     return last;
   }
 
-  private static int lineEnds(byte[] bytes, int from, int to) {
-    int count = 0;
-    for (int at = from; (at = ByteSearch.indexOf(bytes, at, to, '\n')) < to; at++) {
-      count++;
-    }
-    return count;
-  }
-
   private static int checksum(byte[] bytes) {
     Checksum checksum = new CRC32C();
     checksum.update(bytes);
@@ -157,7 +151,7 @@ final class LogSegment implements ContentSource {
   }
 
   /** Passes bytes on only once the LF after them has been written, or can no longer come. */
-  private final class WholeLines extends InputStream {
+  private final class WholeLines extends BlockStream {
     private final InputStream in;
     private final Progress progress;
     private final TextBuffer text = new TextBuffer();
@@ -171,12 +165,6 @@ final class LogSegment implements ContentSource {
     WholeLines(InputStream in, Progress progress) {
       this.in = in;
       this.progress = progress;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override
@@ -200,10 +188,8 @@ final class LogSegment implements ContentSource {
       holdsBack = ended && rest > 0 && mayGrow;
       text.length += Math.max(0, count);
       progress.advance(Math.max(0, count));
-      if (offset == 0
-          && text.length > 1
-          && (text.bytes[0] ^ text.bytes[1]) == 1
-          && (text.bytes[0] | 1) == -1) {
+      int mark = offset == 0 && text.length > 1 ? ByteBuffer.wrap(text.bytes).getChar() : 0;
+      if (mark == 0xFEFF || mark == 0xFFFE) {
         throw new IOException("--growing cannot follow UTF-16 or UTF-32");
       }
       for (position = 0; inHole && position < text.length && text.bytes[position] == 0; ) {
@@ -218,7 +204,7 @@ final class LogSegment implements ContentSource {
         end--;
       }
       afterLastLine = end > rest || (ended && !mayGrow) ? end : position;
-      lines += lineEnds(text.bytes, position, afterLastLine);
+      lines += ByteSearch.countLines(text.bytes, position, afterLastLine);
       pass(text.bytes, 0, afterLastLine);
     }
 

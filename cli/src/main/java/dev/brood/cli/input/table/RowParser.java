@@ -59,7 +59,7 @@ final class RowParser extends CsvCallbackHandler<Void> {
     this.lacksLineEnd = lacksLineEnd;
     text = batch.text;
     dialect = layout.dialect;
-    padded = dialect.pads(layout.first);
+    padded = layout.padded;
     keys = new KeyBuilder(batch, format);
     keyColumns = layout.keyColumns;
   }

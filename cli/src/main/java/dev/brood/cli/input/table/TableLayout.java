@@ -4,9 +4,11 @@ import dev.brood.cli.input.records.BadLines;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.shell.Units;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -14,7 +16,8 @@ import java.util.stream.IntStream;
  * rather than in wrong keys. A row's text has one char for each byte. Thread-safe.
  */
 final class TableLayout {
-  private static final String COULD_BE_NAME = "[\\p{L}_ #%][\\p{L}\\d_ #%$/()?'-]*|";
+  private static final Pattern COULD_BE_NAME =
+      Pattern.compile("[\\p{L}_ #%][\\p{L}\\d_ #%$/()?'-]*|");
 
   final Dialect dialect;
 
@@ -25,6 +28,9 @@ final class TableLayout {
   final int[] keyColumns;
 
   final int lastKey;
+
+  /** Whether a space follows each delimiter. */
+  final boolean padded;
 
   private final TableOptions options;
   private final int firstLine;
@@ -38,6 +44,11 @@ final class TableLayout {
   /** The first key column's name. A row that lacks it is no header. */
   private final char[] name;
 
+  // What a row that holds that name is compared with; the names are in lower case.
+  private final String firstWithoutLineEnds;
+  private final List<String> names;
+  private final Set<String> distinctNames;
+
   TableLayout(
       TableOptions options,
       Dialect dialect,
@@ -50,6 +61,10 @@ final class TableLayout {
     this.dialect = dialect;
     firstLine = line;
     first = text;
+    padded = dialect.pads(text);
+    firstWithoutLineEnds = withoutLineEnds(text);
+    names = namesIn(text);
+    distinctNames = new HashSet<>(names);
     // In Zeek's, W3C's and NumPy's files, a first cell that marks the header has no column.
     String mark = dialect.whitespace() && next.size() < row.size() ? "#(fields:?)?" : "#fields:?";
     cells = row.size() > 1 && row.get(0).matches("(?i)" + mark) ? row.subList(1, row.size()) : row;
@@ -104,21 +119,30 @@ final class TableLayout {
    * moved.
    */
   boolean repeatsHeader(int line, String text, String key) throws BadLineException {
-    List<String> header = dialect.split(first.toLowerCase(Locale.ROOT));
-    List<String> row = dialect.split(text.toLowerCase(Locale.ROOT));
-    if (!row.equals(header) && Set.copyOf(row).equals(Set.copyOf(header))) {
+    List<String> row = namesIn(text);
+    Set<String> shared = new HashSet<>(row);
+    boolean hasOthers = shared.retainAll(distinctNames);
+    if (!hasOthers && shared.size() == distinctNames.size() && !row.equals(names)) {
       String advice = "give each table a file; if it is a record, give --column N and no --header";
       throw new BadLineException(line, "a second header has another order; " + advice);
     }
     int column = row.indexOf(new String(name).toLowerCase(Locale.ROOT));
     boolean isMoved = lastKey >= 0 && options.columns().get(0).isName() && column != keyColumns[0];
-    long shared = header.stream().filter(Set.copyOf(row)::contains).count();
-    if (isMoved && column >= 0 && 2 * shared >= header.size() && key.matches(COULD_BE_NAME)) {
+    boolean hasHalf = 2 * shared.size() >= distinctNames.size();
+    if (isMoved && column >= 0 && hasHalf && COULD_BE_NAME.matcher(key).matches()) {
       String advice =
           "this looks like a header with the key in another column; give each table a file; if it is a record, give --column %d --header-line %d";
       throw new BadLineException(line, advice.formatted(keyColumns[0] + 1, firstLine));
     }
-    return text.replaceAll("[\r\n]", "").equals(first.replaceAll("[\r\n]", ""));
+    return withoutLineEnds(text).equals(firstWithoutLineEnds);
+  }
+
+  private List<String> namesIn(String row) {
+    return dialect.split(row.toLowerCase(Locale.ROOT));
+  }
+
+  private static String withoutLineEnds(String row) {
+    return row.replace("\r", "").replace("\n", "");
   }
 
   /** Two stray quotes make one field of the rows between them. One comma is too little to tell. */
@@ -136,7 +160,7 @@ final class TableLayout {
   /** In prose a space follows a comma, and a writer that doubles quotes leaves none astray. */
   private boolean looksLikeRow(String line) {
     char delimiter = dialect.delimiter();
-    boolean keepsSpaced = delimiter == '\t' || dialect.pads(first);
+    boolean keepsSpaced = delimiter == '\t' || padded;
     String bare = keepsSpaced ? line : line.replace(delimiter + " ", "");
     long fields = bare.chars().filter(c -> c == delimiter).count() + 1;
     return (fields == width || (options.ragged() && fields > 1)) && !line.contains("\"\"");

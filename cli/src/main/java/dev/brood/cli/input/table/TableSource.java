@@ -3,10 +3,10 @@ package dev.brood.cli.input.table;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.cli.input.records.Batch;
+import dev.brood.cli.input.records.BatchStep;
+import dev.brood.cli.input.records.ContentSource;
 import dev.brood.cli.input.records.KeyFormat;
 import dev.brood.cli.input.records.RecordSource;
-import dev.brood.cli.input.records.ContentSource;
-import dev.brood.cli.input.records.BatchStep;
 import dev.brood.cli.input.text.BadLineException;
 import dev.brood.cli.input.text.LineReader;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +34,8 @@ public final class TableSource implements RecordSource {
   private CompletableFuture<ByteArrayOutputStream> openRow =
       CompletableFuture.completedFuture(new ByteArrayOutputStream());
 
-  public TableSource(ContentSource source, LineReader reader, KeyFormat format, TableOptions options) {
+  public TableSource(
+      ContentSource source, LineReader reader, KeyFormat format, TableOptions options) {
     this.source = source;
     this.reader = reader;
     this.format = format;

@@ -39,6 +39,15 @@ public final class ByteSearch {
     return indexOfEither(text, from, to, value, value);
   }
 
+  /** The number of LFs. */
+  public static int countLines(byte[] text, int from, int to) {
+    int count = 0;
+    for (int at = from; (at = indexOf(text, at, to, '\n')) < to; at++) {
+      count++;
+    }
+    return count;
+  }
+
   /** The index of the next LF or CR, which must exist. */
   public static int lineEnd(byte[] text, int from, int to) {
     int at = from;

@@ -97,18 +97,12 @@ public enum Compression {
   }
 
   /** The content of files that were joined with cat, or padded with zeros as tar and dd do. */
-  private static final class JoinedMembers extends InputStream {
+  private static final class JoinedMembers extends BlockStream {
     private final Lookahead file;
     private InputStream member = nullInputStream();
 
     JoinedMembers(Lookahead file) {
       this.file = file;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

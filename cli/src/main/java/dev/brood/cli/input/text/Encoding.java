@@ -66,7 +66,7 @@ public record Encoding(Charset charset, boolean anyBytes) {
   }
 
   /** Unlike the libraries' streams, it does not wait until the caller's buffer is full. */
-  private static final class Transcoder extends InputStream {
+  private static final class Transcoder extends BlockStream {
     /** No character, but what an LF becomes if UTF-16 is read in the wrong byte order. */
     private static final char SWAPPED_LF = 0x0A00;
 
@@ -84,11 +84,6 @@ public record Encoding(Charset charset, boolean anyBytes) {
                   .replaceWith("\0")
                   .onMalformedInput(replace)
                   .onUnmappableCharacter(replace));
-    }
-
-    @Override
-    public int read() throws IOException {
-      return refill() ? encoded.read() : -1;
     }
 
     @Override

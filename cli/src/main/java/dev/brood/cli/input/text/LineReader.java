@@ -155,10 +155,6 @@ public final class LineReader {
   }
 
   private static int lineAt(TextBuffer buffer, int offset) {
-    int line = 1;
-    for (int at = 0; at < offset; at++) {
-      line += buffer.bytes[at] == '\n' ? 1 : 0;
-    }
-    return line;
+    return 1 + ByteSearch.countLines(buffer.bytes, 0, offset);
   }
 }
