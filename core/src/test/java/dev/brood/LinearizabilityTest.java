@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * accesses, and checks that some order of whole calls explains every result. {@code
  * -Dbrood.interleavings=N} tries more.
  */
+@Tag("slow")
 class LinearizabilityTest {
   private static final String TABLE = "dev.brood.internal.table.";
 

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each scenario runs in a JVM of its own, whose heap it could not afford to waste. */
+@Tag("slow")
 class SmallHeapTest {
   @TempDir Path folder;
 
