@@ -76,10 +76,12 @@ public abstract class Shard extends WriteLock {
     if (table().find(value) != Table.ABSENT) {
       return WriteResult.PRESENT;
     }
+    // Under its limit, a table comes here only after a search has failed.
+    boolean searched = table().count() < limit;
     if (table().count() >= allowance && !tier.settle(this, 1, true)) {
       return WriteResult.RETRY;
     }
-    if (insertOrGrow(value, tag)) {
+    if (insertOrGrow(value, tag, searched)) {
       return WriteResult.STORED;
     }
     tier.settle(this, 0, false);
@@ -119,10 +121,10 @@ public abstract class Shard extends WriteLock {
   }
 
   /** Inserts a value that is not here, whatever the allowance; false if the table cannot grow. */
-  private boolean insertOrGrow(long value, int tag) {
+  private boolean insertOrGrow(long value, int tag, boolean searched) {
     Table table = table();
     int kicks =
-        table.count() < Resizer.crowdedAt(tier, index, table, churn)
+        !searched && table.count() < Resizer.crowdedAt(tier, index, table, churn)
             ? table.insert(value, tag)
             : Table.ABSENT;
     if (kicks != Table.ABSENT) {
