@@ -16,4 +16,6 @@ module dev.brood {
   exports dev.brood.io to
       dev.brood.server,
       dev.brood.group;
+  exports dev.brood.friend to
+      dev.brood.server;
 }

@@ -72,8 +72,7 @@ abstract class AbstractFilter implements ReadableFilter {
     return labels.keyKind;
   }
 
-  @Override
-  public Map<String, String> notes() {
+  Map<String, String> notes() {
     return labels.notes;
   }
 

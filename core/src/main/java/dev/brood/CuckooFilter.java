@@ -42,7 +42,7 @@ import java.util.Objects;
 public abstract sealed class CuckooFilter extends AbstractFilter implements Filter, Serializable {
   private static final long serialVersionUID = 1;
 
-  private final transient Multiset hashes;
+  final transient Multiset hashes;
 
   private CuckooFilter(KeyHasher hasher, Labels labels, Multiset hashes) {
     super(hasher, labels);
@@ -208,14 +208,6 @@ public abstract sealed class CuckooFilter extends AbstractFilter implements Filt
     return hashes.plan().maximumBytes();
   }
 
-  /**
-   * Changes the limit on bytes; {@link Long#MAX_VALUE} lifts it. A filter that is past its new
-   * limit keeps its keys, and takes no more memory.
-   */
-  public void setMaximumBytes(long maximumBytes) {
-    hashes.limitTo(Require.atLeast("maximumBytes", maximumBytes, 1));
-  }
-
   @Override
   public double falsePositiveRate() {
     return hashes.plan().ownRate();
@@ -287,7 +279,7 @@ public abstract sealed class CuckooFilter extends AbstractFilter implements Filt
   /**
    * Adds every copy of every key in another filter, all or nothing. Lookups carry on and writers
    * wait. A {@linkplain #emptyCopy(int) part} also gains the other's share of the rate, up to the
-   * whole's, and a filter with no {@link #keyKind} gains the other's.
+   * whole's, and an empty filter with no {@link #keyKind} gains the other's.
    *
    * @throws IllegalArgumentException unless the filters {@linkplain #canMerge can merge} in the
    *     rate
@@ -346,9 +338,11 @@ public abstract sealed class CuckooFilter extends AbstractFilter implements Filt
     Require.that(
         hasher.equals(other.hasher),
         "cannot merge filters that differ in seed or key rules; " + Merger.HOW_TO_BUILD_PARTS);
+    boolean wasEmpty = size() == 0;
     requireRoom(
         hashes.merge(other.hashes, acceptedRate) ? WriteResult.STORED : WriteResult.NO_MEMORY);
-    adopt(kind);
+    // Keys that were here may be of any kind, and a view that converted texts would miss them.
+    adopt(wasEmpty ? kind : KeyKind.UNKNOWN);
   }
 
   private WriteResult requireRoom(WriteResult result) {

@@ -76,14 +76,8 @@ public final class KeyKind implements Serializable {
     return matches(given) ? encoder : new Encoders.Parsed<>(encoder, this);
   }
 
-  /**
-   * The hash of the key of this kind that a UTF-8 text spells, after the hasher's rules. A number
-   * is decimal digits after an optional sign, and a UUID has hyphens and is in either case. For
-   * other kinds the text is the key, with any fields already {@linkplain KeyEncoder#join joined}.
-   *
-   * @throws IllegalArgumentException if the text spells no such key, naming both kinds
-   */
-  public long hashText(KeyHasher hasher, byte[] text, int offset, int length) {
+  /** The hash of the key of this kind that a UTF-8 text spells, after the hasher's rules. */
+  long hashText(KeyHasher hasher, byte[] text, int offset, int length) {
     if (word != NUMBER.word && word != UUID.word) {
       return hasher.hash(text, offset, length);
     }

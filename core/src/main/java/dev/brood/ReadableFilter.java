@@ -5,7 +5,6 @@ import dev.brood.internal.file.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 
 /**
  * A compact set that answers "certainly absent" or "probably present". Every implementation is safe
@@ -36,14 +35,6 @@ public interface ReadableFilter {
   /** The kind of key that the filter was made for. Its own calls take keys of every kind. */
   default KeyKind keyKind() {
     return KeyKind.UNKNOWN;
-  }
-
-  /**
-   * The texts that were {@linkplain WritableFilter#setNote kept with the filter}, by name, such as
-   * the version of the data that it reflects. Every copy and file has them.
-   */
-  default Map<String, String> notes() {
-    return Map.of();
   }
 
   /**

@@ -51,7 +51,7 @@ public abstract sealed class SlidingWindowFilter extends AbstractFilter
   private static final Instant EARLIEST = Instant.ofEpochMilli(-Span.MAX_TICKS);
   private static final Instant LATEST = Instant.ofEpochMilli(Span.MAX_TICKS);
 
-  private final transient WindowedSet hashes;
+  final transient WindowedSet hashes;
 
   private SlidingWindowFilter(KeyHasher hasher, Labels labels, WindowedSet hashes) {
     super(hasher, labels);
@@ -183,38 +183,12 @@ public abstract sealed class SlidingWindowFilter extends AbstractFilter
 
   /**
    * Tells an event-time window the time, as a watermark does; an earlier time changes nothing.
-   * After {@link #stopClock}, the time is taken as a reading of the clock.
    *
    * @throws IllegalStateException for any other window
    */
   public void advanceTo(Instant time) {
-    if (!hashes.isStopped()) {
-      requireEventTime();
-    }
+    requireEventTime();
     hashes.advanceTo(millisOf(time));
-  }
-
-  /**
-   * Hands a window on a clock over to a caller that cannot afford pauses, such as an event loop. It
-   * reads no clock again, and has read none if it is fresh from a builder or a file. {@link
-   * #advanceTo} tells it what the clock reads, which by default is the wall clock, and {@link
-   * #cleanUp} frees what has expired. A copy is stopped too; a file is not.
-   *
-   * @throws IllegalStateException for a count or event-time window
-   */
-  public void stopClock() {
-    hashes.stopClock();
-  }
-
-  /**
-   * Frees the expired keys of one table, which takes a few milliseconds at most. Only a window
-   * whose clock is {@linkplain #stopClock stopped} needs this.
-   *
-   * @return whether there may be more to free
-   */
-  public boolean cleanUp() {
-    hashes.tick();
-    return hashes.cleanUp();
   }
 
   /** {@inheritDoc} Room that stays unused is given back as time passes. */

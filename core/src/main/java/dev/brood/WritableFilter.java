@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A filter that takes adds: a {@link Filter}, which keeps a key until it is removed, or a {@link
@@ -118,11 +117,6 @@ public sealed interface WritableFilter extends ReadableFilter permits Filter, Sl
 
   /** Grows now for so many distinct keys in all, as far as the filter can grow. */
   default void ensureCapacity(long keys) {}
-
-  /** Sets one of the {@link #notes()}; a null text takes it away. */
-  default void setNote(String name, @Nullable String text) {
-    ((AbstractFilter) this).note(name, text);
-  }
 
   /** An independent copy. It holds every key that is stored for the whole of this call. */
   WritableFilter copy();

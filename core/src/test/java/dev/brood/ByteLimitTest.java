@@ -1,5 +1,6 @@
 package dev.brood;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.internal.tier.Soundness.assertSound;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.testing.Filters.fill;
@@ -37,7 +38,7 @@ class ByteLimitTest {
       int others = 1 + random.nextInt(300);
       CuckooFilter other = fill(shape.build(), own - random.nextInt(20), own + others);
       CuckooFilter filter = fill(shape.build(), 0, own);
-      filter.setMaximumBytes(filter.sizeInBytes() + random.nextInt(1_200));
+      CORE.setMaximumBytes(filter, filter.sizeInBytes() + random.nextInt(1_200));
 
       try {
         filter.merge(other, 0.5);
@@ -73,7 +74,7 @@ class ByteLimitTest {
   void clearingTakesNoBytesPastTheLimit() {
     CuckooFilter filter = fill(seeded(0.01).expectedKeys(100_000).build(), 0, 10);
     filter.trimToSize();
-    filter.setMaximumBytes(filter.sizeInBytes());
+    CORE.setMaximumBytes(filter, filter.sizeInBytes());
 
     filter.clear();
 

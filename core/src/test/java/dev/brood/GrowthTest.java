@@ -1,5 +1,6 @@
 package dev.brood;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.testing.Filters.assertEmpty;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.testing.Filters.bytesOf;
@@ -85,8 +86,8 @@ class GrowthTest {
   @Test
   void aFilterPastItsNewLimitKeepsItsKeysAndStopsGrowing() throws IOException {
     CuckooFilter filter = seeded(0.001).maximumBytes(5_000).build();
-    filter.setMaximumBytes(Long.MAX_VALUE);
-    fill(filter, 0, 10_000).setMaximumBytes(5_000);
+    CORE.setMaximumBytes(filter, Long.MAX_VALUE);
+    CORE.setMaximumBytes(fill(filter, 0, 10_000), 5_000);
     long bytes = filter.sizeInBytes();
 
     assertThat(LongStream.range(10_000, 30_000).allMatch(filter::tryAdd)).isFalse();

@@ -1,5 +1,6 @@
 package dev.brood;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.testing.Filters.bytesOf;
 import static dev.brood.testing.Filters.deserialize;
@@ -156,6 +157,17 @@ class KeyKindTest {
   }
 
   @Test
+  void aMergeGivesNoKindToKeysThatHadNone() {
+    CuckooFilter plain = seeded(1e-9).expectedKeys(100).build();
+    plain.add("42");
+
+    plain.merge(seeded(1e-9).expectedKeys(100).keyKind(KeyKind.NUMBER).build());
+
+    assertThat(plain.keyKind()).isEqualTo(KeyKind.UNKNOWN);
+    assertThat(TypedFilter.of(KeyEncoder.text(), plain).mightContain("42")).isTrue();
+  }
+
+  @Test
   void sparksMarkInTheSeedCountsOnlyInOldFiles() throws IOException {
     long numbers = 0x4E554D_0123456789L;
 
@@ -172,16 +184,16 @@ class KeyKindTest {
   void aNoteStaysWithTheKeys(String version) throws IOException {
     CuckooFilter filter = fill(seeded(0.01).build(), 0, 5_000);
     byte[] before = bytesOf(filter);
-    filter.setNote("version", version);
-    filter.setNote("", "x");
+    CORE.setNote(filter, "version", version);
+    CORE.setNote(filter, "", "x");
     byte[] file = bytesOf(filter.copy());
 
     for (ReadableFilter form :
         List.of(CuckooFilter.fromByteArray(file), CuckooFilter.wrap(ByteBuffer.wrap(file)))) {
-      assertThat(form.notes()).isEqualTo(Map.of("version", version, "", "x"));
+      assertThat(CORE.notes(form)).isEqualTo(Map.of("version", version, "", "x"));
       assertFinds(form, 0, 5_000);
     }
-    filter.notes().keySet().forEach(name -> filter.setNote(name, null));
+    CORE.notes(filter).keySet().forEach(name -> CORE.setNote(filter, name, null));
     assertThat(bytesOf(filter)).isEqualTo(before);
   }
 
@@ -191,7 +203,7 @@ class KeyKindTest {
         ReadableFilter.open(GoldenFile.FIXED.path().resolveSibling("kind-and-note.brood"));
 
     assertThat(filter.keyKind()).isEqualTo(KeyKind.fields(2));
-    assertThat(filter.notes()).isEqualTo(Map.of("version", "7"));
+    assertThat(CORE.notes(filter)).isEqualTo(Map.of("version", "7"));
     assertThat(TypedFilter.of(KeyEncoder.<String>fields(key -> key, String::length), filter))
         .accepts("a");
   }

@@ -1,5 +1,6 @@
 package dev.brood;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.testing.Filters.assertFinds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -67,7 +68,7 @@ class LadderTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     for (WritableFilter filter : filters) {
       filter.add("a");
-      filter.setNote("b", "c");
+      CORE.setNote(filter, "b", "c");
       filter.copy().writeTo(out);
     }
 
@@ -75,7 +76,7 @@ class LadderTest {
     for (WritableFilter filter : filters) {
       assertThat(WritableFilter.readFrom(in))
           .hasSameClassAs(filter)
-          .matches(it -> it.mightContain("a") && "c".equals(it.notes().get("b")));
+          .matches(it -> it.mightContain("a") && "c".equals(CORE.notes(it).get("b")));
     }
     assertThat(in).isEmpty();
   }

@@ -19,6 +19,7 @@ class BoundariesTest {
   private static final String[] CORE = {
     "dev.brood",
     "dev.brood.exact",
+    "dev.brood.friend",
     "dev.brood.guard",
     "dev.brood.io",
     "dev.brood.sizing",
@@ -27,7 +28,12 @@ class BoundariesTest {
 
   @Test
   void packagesImportEachOtherInNoCircle() {
-    slices().matching("dev.(**)").should().beFreeOfCycles().check(CODE);
+    slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency("dev.brood.FriendlyAccess", "dev.brood.friend.CoreAccess")
+        .check(CODE);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.brood.window;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.window.Windows.EXACT;
 import static dev.brood.window.Windows.assertForgot;
@@ -145,22 +146,23 @@ class SlidingWindowFilterTest {
 
   @Test
   void aStoppedWindowGivesMemoryBackOnlyATableAtATime() {
-    assertThatIllegalStateException().isThrownBy(() -> seeded(0.01).window(5).build().stopClock());
+    assertThatIllegalStateException()
+        .isThrownBy(() -> CORE.stopClock(seeded(0.01).window(5).build()));
     SlidingWindowFilter stopped = seeded(0.01).window(SECOND).expectedKeys(100).build();
-    stopped.stopClock();
+    CORE.stopClock(stopped);
     long idleBytes = stopped.sizeInBytes();
     assertThatIllegalStateException().isThrownBy(() -> stopped.add(1));
-    stopped.advanceTo(Instant.EPOCH);
+    CORE.tellTime(stopped, 0);
     offer(stopped, 0, 200_000);
     long bytes = stopped.sizeInBytes();
 
-    stopped.advanceTo(Instant.ofEpochSecond(2));
+    CORE.tellTime(stopped, 2_000);
     assertThat(stopped.size()).isZero();
     assertThat(stopped.sizeInBytes()).isEqualTo(bytes);
-    assertThat(stopped.cleanUp()).isTrue();
+    assertThat(CORE.cleanUp(stopped)).isTrue();
     assertThat(stopped.sizeInBytes()).isBetween(bytes / 2, bytes - 1);
 
-    assertThat(IntStream.iterate(0, step -> stopped.cleanUp(), step -> step + 1).count())
+    assertThat(IntStream.iterate(0, step -> CORE.cleanUp(stopped), step -> step + 1).count())
         .isBetween(2L, 100L);
     assertThat(stopped.sizeInBytes()).isLessThan(idleBytes + 500);
   }

@@ -1,5 +1,6 @@
 package dev.brood.window;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.internal.tier.Soundness.assertSound;
 import static dev.brood.window.Windows.EXACT;
 import static dev.brood.window.Windows.reloaded;
@@ -85,11 +86,11 @@ class WindowModelTest {
     random = new SplittableRandom(seed);
     long length = 100 + random.nextLong(5_000);
     SlidingWindowFilter filter = timed(seed, length).build();
-    filter.stopClock();
+    CORE.stopClock(filter);
     for (int step = 0; step < 12_000; step++) {
       clock.millis += timeStep(length);
       now = Math.max(now, clock.millis);
-      filter.advanceTo(clock.instant());
+      CORE.tellTime(filter, clock.millis);
       long key = random.nextLong(1_500);
       boolean found = check(filter, key, length, length + length / 5);
       assertThat(filter.mightContainEach(new long[] {key}, new boolean[1]) == 1).isEqualTo(found);
@@ -99,12 +100,12 @@ class WindowModelTest {
         storedAt.put(key, now);
       }
       if (seed % 3 > 0 && step % 400 == 0) {
-        filter.cleanUp();
+        CORE.cleanUp(filter);
       }
       filter = step % 503 == 0 ? filter.copy() : filter;
       if (step % 4_001 == 0) {
         filter = SlidingWindowFilter.readFrom(new ByteArrayInputStream(Windows.bytesOf(filter)));
-        filter.stopClock();
+        CORE.stopClock(filter);
       }
     }
     assertSizeAndStructure(filter);

@@ -1,5 +1,6 @@
 package dev.brood.window;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.window.Windows.EXACT;
 import static dev.brood.window.Windows.offer;
@@ -15,6 +16,7 @@ import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -80,17 +82,21 @@ class WindowThreadsTest {
     SlidingWindowFilter.Builder builder = seeded(EXACT).window(Duration.ofMillis(200));
     SlidingWindowFilter filter = (stopped ? builder : builder.eventTime()).build();
     if (stopped) {
-      filter.stopClock();
+      CORE.stopClock(filter);
     }
     AtomicLong now = new AtomicLong();
-    filter.advanceTo(Instant.EPOCH);
+    LongConsumer tell =
+        stopped
+            ? millis -> CORE.tellTime(filter, millis)
+            : millis -> filter.advanceTo(Instant.ofEpochMilli(millis));
+    tell.accept(0);
     Threads.run(
         threads,
         thread -> {
           long[] notBefore = new long[300];
           for (int round = 0; round < notBefore.length; round++) {
             synchronized (now) {
-              filter.advanceTo(Instant.ofEpochMilli(now.incrementAndGet()));
+              tell.accept(now.incrementAndGet());
               notBefore[round] = now.get();
             }
             long first = (long) thread << 32;
@@ -106,7 +112,7 @@ class WindowThreadsTest {
           }
         },
         () -> {
-          if (!filter.cleanUp()) {
+          if (!CORE.cleanUp(filter)) {
             Thread.sleep(1);
           }
         });

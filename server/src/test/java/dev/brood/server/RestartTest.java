@@ -1,5 +1,6 @@
 package dev.brood.server;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,7 +72,7 @@ class RestartTest extends ServerFixture {
     wire.call("RESTORE", "k", 0, filter.toByteArray());
     wire.ones("CF.INSERT k ITEMS", 0, 20_000);
     stop();
-    filter.setMaximumBytes(5_000);
+    CORE.setMaximumBytes(filter, 5_000);
     filter.save(soleSpool());
     for (String command : List.of("SAVE", "PING")) {
       restart();

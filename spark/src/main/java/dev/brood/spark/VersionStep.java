@@ -1,5 +1,7 @@
 package dev.brood.spark;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.CuckooFilter;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +21,11 @@ record VersionStep(@Nullable String from, @Nullable String to) {
   }
 
   static Optional<String> versionOf(CuckooFilter filter) {
-    return Optional.ofNullable(filter.notes().get(NOTE));
+    return Optional.ofNullable(CORE.notes(filter).get(NOTE));
   }
 
   static void setVersion(CuckooFilter filter, @Nullable String version) {
-    filter.setNote(NOTE, version);
+    CORE.setNote(filter, NOTE, version);
   }
 
   void requireStartsAt(CuckooFilter filter) {

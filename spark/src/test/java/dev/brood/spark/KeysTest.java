@@ -1,5 +1,6 @@
 package dev.brood.spark;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.not;
@@ -369,11 +370,11 @@ class KeysTest {
     CuckooFilter filter = saved("every-type.brood");
     assertThat(passed(filter, key)).containsExactly(-2L, -1L, 0L);
     assertThat(SparkFilters.version(filter)).hasValue("2025-03-01");
-    assertThat(filter.notes())
+    assertThat(CORE.notes(filter))
         .containsEntry(
             "keyTypes",
             "number:21.1,text,char,boolean,date,timestamp,timestamp_ntz,number:20.0;spaces")
-        .isEqualTo(SparkFilters.build(ids, expr(key), 0.01, "2025-03-01").notes());
+        .isEqualTo(CORE.notes(SparkFilters.build(ids, expr(key), 0.01, "2025-03-01")));
   }
 
   private static CuckooFilter saved(String name) throws IOException {

@@ -3,6 +3,7 @@ package dev.brood.cli.filter;
 import static dev.brood.cli.shell.Units.formatBytes;
 import static dev.brood.cli.shell.Units.formatCount;
 import static dev.brood.cli.shell.Units.formatRate;
+import static dev.brood.friend.CoreAccess.CORE;
 import static java.util.stream.Collectors.joining;
 
 import dev.brood.BucketCuckooFilter;
@@ -102,8 +103,8 @@ public final class InfoCommand extends Subcommand {
     facts.add(flag("ignoreCase", "ignore case", rules.ignoreCase()));
     facts.add(flag("trim", "trim", rules.trim()));
     facts.add(new Fact("seed", seed, "seed", seed));
-    if (!filter.notes().isEmpty()) {
-      Map<String, String> notes = new TreeMap<>(filter.notes());
+    if (!CORE.notes(filter).isEmpty()) {
+      Map<String, String> notes = new TreeMap<>(CORE.notes(filter));
       String text = notes.entrySet().stream().map(Object::toString).collect(joining(", "));
       facts.add(new Fact("notes", notes, "notes", Errors.oneLine(text)));
     }

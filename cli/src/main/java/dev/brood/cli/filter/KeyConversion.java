@@ -1,5 +1,7 @@
 package dev.brood.cli.filter;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.KeyHasher;
 import dev.brood.KeyKind;
 import dev.brood.ReadableFilter;
@@ -36,7 +38,7 @@ record KeyConversion(KeyHasher hasher, KeyKind kind) implements BatchStep {
     for (int i = 0; i < batch.size(); i++) {
       try {
         batch.hashes()[i] =
-            kind.hashText(hasher, batch.keyBytes(), batch.keyStart(i), batch.keyLength(i));
+            CORE.hashText(kind, hasher, batch.keyBytes(), batch.keyStart(i), batch.keyLength(i));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("'" + batch.keyText(i) + "': " + e.getMessage(), e);
       }

@@ -2,6 +2,7 @@ package dev.brood.cli.filter;
 
 import static dev.brood.cli.Run.brood;
 import static dev.brood.cli.Run.piping;
+import static dev.brood.friend.CoreAccess.CORE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -77,7 +78,7 @@ class InfoAndMergeTest {
   void infoShowsANoteAsText() throws IOException {
     Path file = dir.resolve("f");
     CuckooFilter filter = CuckooFilter.create(10, 0.01);
-    filter.setNote("version", "day\"\n7");
+    CORE.setNote(filter, "version", "day\"\n7");
     filter.save(file);
 
     assertThat(brood("info", file).out()).contains("day\"\\x0a7");

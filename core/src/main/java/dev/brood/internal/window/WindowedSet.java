@@ -130,7 +130,7 @@ public final class WindowedSet extends Tiers<EpochShard> {
     return timeline.clock == null ? null : timeline.clock.source;
   }
 
-  public boolean isStopped() {
+  private boolean isStopped() {
     return timeline.clock != null && timeline.clock.isStopped();
   }
 

@@ -1,5 +1,6 @@
 package dev.brood.internal.tier;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static dev.brood.internal.tier.Soundness.assertSound;
 import static dev.brood.testing.Filters.assertFinds;
 import static dev.brood.testing.Filters.fill;
@@ -65,7 +66,7 @@ class LeaseTest {
     LongStream.range(0, 100).forEach(window::add);
     Tier<?> second = Soundness.tiersOf(window).newest();
     window.advanceTo(Instant.ofEpochSecond(100));
-    window.cleanUp();
+    CORE.cleanUp(window);
     assertThat(second.isOpen()).isFalse();
 
     second.reserve(300_000);

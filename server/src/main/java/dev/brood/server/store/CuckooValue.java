@@ -1,5 +1,7 @@
 package dev.brood.server.store;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.CuckooFilter;
 import dev.brood.FilterFullException;
 import org.jspecify.annotations.Nullable;
@@ -131,9 +133,9 @@ final class CuckooValue extends Value {
     }
     for (int i = 0; i < count; i++) {
       if (!filter.tryAddHash(hashes[i])) {
-        filter.setMaximumBytes(Long.MAX_VALUE);
+        CORE.setMaximumBytes(filter, Long.MAX_VALUE);
         boolean stored = filter.tryAddHash(hashes[i]);
-        filter.setMaximumBytes(limit);
+        CORE.setMaximumBytes(filter, limit);
         if (!stored) {
           return false;
         }

@@ -1,5 +1,7 @@
 package dev.brood.server.store;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.CuckooFilter;
 import dev.brood.FilterStats;
 import dev.brood.KeyHasher;
@@ -81,7 +83,7 @@ public abstract sealed class Value permits CuckooValue, WindowValue {
   public long hash(byte[] item, int offset, int length) {
     KeyHasher hasher = filter().hasher();
     return converts()
-        ? keyKind().hashText(hasher, item, offset, length)
+        ? CORE.hashText(keyKind(), hasher, item, offset, length)
         : hasher.hash(item, offset, length);
   }
 

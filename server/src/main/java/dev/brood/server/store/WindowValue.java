@@ -1,9 +1,10 @@
 package dev.brood.server.store;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.FilterFullException;
 import dev.brood.SlidingWindowFilter;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -42,7 +43,7 @@ final class WindowValue extends Value {
   WindowValue(SlidingWindowFilter filter, Settings settings) {
     super(settings);
     this.filter = filter;
-    filter.stopClock();
+    CORE.stopClock(filter);
     window = filter.windowDuration();
     windowMillis = window.orElseThrow().toMillis();
     expectedKeys = filter.stats().expectedKeys();
@@ -61,7 +62,7 @@ final class WindowValue extends Value {
       leapt |= millis > now + windowMillis / 4;
       now = millis;
       caughtUpAt = hasBacklog() ? caughtUpAt : millis;
-      filter.advanceTo(Instant.ofEpochMilli(millis));
+      CORE.tellTime(filter, millis);
     }
   }
 
@@ -162,7 +163,7 @@ final class WindowValue extends Value {
       settle();
     }
     boolean more = super.step();
-    if (filter.cleanUp()) {
+    if (CORE.cleanUp(filter)) {
       return true;
     }
     leapt = false;

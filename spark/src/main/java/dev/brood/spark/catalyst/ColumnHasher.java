@@ -1,5 +1,7 @@
 package dev.brood.spark.catalyst;
 
+import static dev.brood.friend.CoreAccess.CORE;
+
 import dev.brood.KeyEncoder;
 import dev.brood.KeyHasher;
 import dev.brood.KeyKind;
@@ -62,7 +64,7 @@ final class ColumnHasher {
       // Key rules apply to texts, but not to a UUID's bytes.
       return takesUuidBytes && bytes.length == UUID_BYTES
           ? KeyHasher.of(hasher.seed(), KeyRules.EXACT).hash(bytes)
-          : kind.hashText(hasher, bytes, 0, bytes.length);
+          : CORE.hashText(kind, hasher, bytes, 0, bytes.length);
     }
     return takesLongs && field instanceof Number number && isLong(number)
         ? hasher.hash(number.longValue())

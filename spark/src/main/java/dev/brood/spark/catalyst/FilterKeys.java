@@ -1,5 +1,6 @@
 package dev.brood.spark.catalyst;
 
+import static dev.brood.friend.CoreAccess.CORE;
 import static java.util.stream.Collectors.joining;
 
 import dev.brood.CuckooFilter;
@@ -38,7 +39,7 @@ public record FilterKeys(
 
   public static FilterKeys of(ReadableFilter filter) {
     KeyRules rules = filter.hasher().rules();
-    String note = filter.notes().getOrDefault(NOTE, "");
+    String note = CORE.notes(filter).getOrDefault(NOTE, "");
     return new FilterKeys(
         filter.hasher().seed(),
         rules.ignoreCase(),
@@ -78,7 +79,7 @@ public record FilterKeys(
   public void noteIn(CuckooFilter filter, boolean gainedSpaces) {
     if (!parts.equals(impliedBy(kind))) {
       String types = parts.stream().map(StoredPart::toString).collect(joining(","));
-      filter.setNote(NOTE, types + (spaces || gainedSpaces ? SPACES : ""));
+      CORE.setNote(filter, NOTE, types + (spaces || gainedSpaces ? SPACES : ""));
     }
   }
 
