@@ -5,7 +5,7 @@
 
   <groupId>dev.brood</groupId>
   <artifactId>brood-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Brood</name>
@@ -29,7 +29,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- "slow" tests take many seconds, and "large" ones gigabytes or minutes; see the profiles. -->
     <excludedGroups>slow,large</excludedGroups>
