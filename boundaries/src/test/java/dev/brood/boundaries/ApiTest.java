@@ -77,6 +77,13 @@ class ApiTest {
         && type.getEnclosingClass().map(ApiTest::isPublished).orElse(true);
   }
 
+  /** Users can neither call nor implement what takes a type of ours that is not published. */
+  private static boolean isInternal(JavaMember member) {
+    return member instanceof JavaCodeUnit code
+        && code.getRawParameterTypes().stream()
+            .anyMatch(it -> it.getPackageName().startsWith("dev.brood") && !isPublished(it));
+  }
+
   private static Stream<String> promises(JavaClass type) {
     List<String> lines = new ArrayList<>();
     String kind = type.isInterface() ? "interface" : type.isEnum() ? "enum" : "class";
@@ -86,9 +93,11 @@ class ApiTest {
         .forEach(parent -> lines.add("is a " + parent.getName()));
     type.getMembers().stream()
         .filter(it -> it.getModifiers().contains(PUBLIC) || it.getModifiers().contains(PROTECTED))
-        .filter(it -> !it.getModifiers().contains(SYNTHETIC))
+        .filter(it -> !it.getModifiers().contains(SYNTHETIC) && !isInternal(it))
         .forEach(it -> lines.add(signature(it)));
-    if (type.isInterface() && !type.reflect().isSealed()) {
+    if (type.isInterface()
+        && !type.reflect().isSealed()
+        && type.getMethods().stream().noneMatch(ApiTest::isInternal)) {
       // One more would break the users who implement it.
       long count =
           type.getAllMethods().stream().filter(it -> it.getModifiers().contains(ABSTRACT)).count();

@@ -56,6 +56,11 @@ public final class Members implements Group {
     return this;
   }
 
+  /**
+   * Internal.
+   *
+   * @hidden
+   */
   @Override
   public Closeable join(Host host) throws IOException {
     Address own = self != null ? self : withPort(host.address().getPort());
