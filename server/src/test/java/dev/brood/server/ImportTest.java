@@ -120,6 +120,18 @@ class ImportTest extends ServerFixture {
   }
 
   @Test
+  void aKeyKeepsItsRateWhenItIsImportedAgainFromASourceThatHasGrown() throws IOException {
+    RecordedDump.named("early").load(wire, "k");
+    wire.ones("BF.MADD k", 100_000, 200_000);
+    RecordedDump grown = RecordedDump.named("grown");
+    grown.load(wire, "dump");
+    expect("BF.UNDERLAY dump k => +OK");
+    assertThat(wire.field("BF.STATS k", "imported-items")).isEqualTo("" + grown.card);
+    assertThat(wire.field("BF.STATS k", "error-rate")).isEqualTo("0.01");
+    assertThat(wire.ones("BF.MEXISTS k", 100_000, 200_000)).isEqualTo(100_000);
+  }
+
+  @Test
   void liesOnlyUnderABloomKeyThatKeepsItsItems() throws IOException {
     RecordedDump.named("early").load(wire, "dump");
     expect(

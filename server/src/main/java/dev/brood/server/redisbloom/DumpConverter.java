@@ -6,6 +6,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.stream.DoubleStream;
 import java.util.zip.CRC32C;
 
 /**
@@ -16,6 +17,12 @@ public final class DumpConverter {
   private static final double MIN_RATE = 1e-15;
   private static final double MAX_RATE = 0.25;
   private static final long LEAST_NEW_ITEMS = 100_000;
+
+  /**
+   * The key may be imported again once its source has grown, and each further sub-filter takes half
+   * of the rate that is left. This leaves room for two, at two more bits for each new item.
+   */
+  private static final double SHARE_OF_UNSPENT = 0.25;
 
   private final DumpHeader header;
   private final CRC32C crc = new CRC32C();
@@ -50,15 +57,14 @@ public final class DumpConverter {
     filterForNewItems().writeTo(out);
   }
 
-  /** An unspent rate so low that the key could not even double counts as none. */
+  /** A rate so low that the key could not even double is passed over. */
   private CuckooFilter filterForNewItems() {
-    if (header.unspentRate() >= MIN_RATE) {
-      CuckooFilter filter = emptyFilter(header.unspentRate());
-      if (filter.maximumKeys() >= Math.max(LEAST_NEW_ITEMS, header.items())) {
-        return filter;
-      }
-    }
-    return emptyFilter(Math.max(MIN_RATE, header.askedRate()));
+    return DoubleStream.of(SHARE_OF_UNSPENT * header.unspentRate(), header.unspentRate())
+        .filter(rate -> rate >= MIN_RATE)
+        .mapToObj(DumpConverter::emptyFilter)
+        .filter(filter -> filter.maximumKeys() >= Math.max(LEAST_NEW_ITEMS, header.items()))
+        .findFirst()
+        .orElseGet(() -> emptyFilter(Math.max(MIN_RATE, header.askedRate())));
   }
 
   private static CuckooFilter emptyFilter(double rate) {

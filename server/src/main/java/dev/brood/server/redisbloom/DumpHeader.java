@@ -108,7 +108,7 @@ public final class DumpHeader {
   }
 
   /** What the sub-filters that were still to come would have had of the rate. */
-  public double unspentRate() {
+  double unspentRate() {
     return scales ? last().rate : 0;
   }
 

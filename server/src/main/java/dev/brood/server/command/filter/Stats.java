@@ -1,8 +1,9 @@
 package dev.brood.server.command.filter;
 
 import dev.brood.FilterStats;
+import dev.brood.server.redisbloom.Underlay;
 import dev.brood.server.session.Session;
-import dev.brood.server.store.Settings.Origin;
+import dev.brood.server.store.Settings.FilterOrigin;
 import dev.brood.server.store.Value;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -19,10 +20,12 @@ final class Stats {
     FilterStats stats = value.stats();
     long windowMillis = value.window().orElse(Duration.ZERO).toMillis();
     Map<String, Object> fields = new LinkedHashMap<>();
-    Origin origin = value.settings().origin();
+    FilterOrigin origin = value.settings().origin();
     fields.put(
         "origin",
-        (origin == Origin.CONVERTED ? Origin.LOADED : origin).name().toLowerCase(Locale.ROOT));
+        (origin == FilterOrigin.CONVERTED ? FilterOrigin.LOADED : origin)
+            .name()
+            .toLowerCase(Locale.ROOT));
     fields.put("items", value.size());
     fields.put("bytes", value.sizeInBytes());
     fields.put("capacity", stats.expectedKeys());
@@ -39,10 +42,16 @@ final class Stats {
     session.out.map(fields);
   }
 
-  /** The rate of the filter and of what lies under it, together. */
+  /**
+   * The rate of the filter and of what lies under it, together. That includes what an imported key
+   * keeps for the later sub-filters of its source.
+   */
   static double rate(Value value) {
     double own = value.stats().falsePositiveRate();
-    return value.underlay().isEmpty() ? own : rounded(own + value.underlay().rate());
+    Underlay dumps = value.underlay();
+    return dumps.isEmpty()
+        ? own
+        : rounded(Math.max(own + dumps.rate(), dumps.headers().get(0).askedRate()));
   }
 
   /** Halves that add up to 0.01 should show as that. */
