@@ -52,16 +52,18 @@ class BusyKeysTest {
   @ValueSource(strings = {"", " WINDOW 3600"})
   void aPinnedFilterIsNeverCopiedAndOnlyWritesThatOutgrowItsBacklogWait(String window) {
     reserve("BF.RESERVE k 1e-12 2000000" + window);
-    Client dumper = new Client("DUMP k");
-    assertThat(new Client("BF.ADD k a", "BF.EXISTS k a").replies()).isEqualTo(":1 :1");
-    Client bulk = new Client("BF.MADD k " + numbers(), "BF.EXISTS k 0");
-    Client transaction = new Client("MULTI", "BF.ADD other b", "BF.MADD k " + numbers(), "EXEC");
-    Client secondDumper = new Client("DUMP k");
+    DirectClient dumper = new DirectClient("DUMP k");
+    assertThat(new DirectClient("BF.ADD k a", "BF.EXISTS k a").replies()).isEqualTo(":1 :1");
+    DirectClient bulk = new DirectClient("BF.MADD k " + numbers(), "BF.EXISTS k 0");
+    DirectClient transaction =
+        new DirectClient("MULTI", "BF.ADD other b", "BF.MADD k " + numbers(), "EXEC");
+    DirectClient secondDumper = new DirectClient("DUMP k");
     runLoop();
 
     assertThat(bulk.replies() + secondDumper.replies()).isEmpty();
     assertThat(transaction.replies()).isEqualTo("+OK +QUEUED +QUEUED");
-    assertThat(new Client("BF.ADD other a", "BF.EXISTS other b").replies()).isEqualTo(":1 :0");
+    assertThat(new DirectClient("BF.ADD other a", "BF.EXISTS other b").replies())
+        .isEqualTo(":1 :0");
     assertThat(engine.keyspace.prepareToPinAll()).isFalse();
 
     runAll();
@@ -70,18 +72,18 @@ class BusyKeysTest {
     assertThat(bulk.replies()).isEqualTo("*" + MANY + " :1".repeat(MANY + 1));
     assertThat(transaction.replies()).isEqualTo("*2 :1 *" + MANY + " :0".repeat(MANY));
     assertThat(List.of(dumper, secondDumper)).allMatch(client -> client.replies().contains("BEND"));
-    assertThat(new Client("BF.CARD k").replies()).isEqualTo(":" + (MANY + 1));
+    assertThat(new DirectClient("BF.CARD k").replies()).isEqualTo(":" + (MANY + 1));
   }
 
   @Test
   void onlyWritesAndCountsOfItsOwnKeyWaitForACompaction() {
     reserve("CF.RESERVE k 2000000 ERROR 1e-12");
-    Client compactor = new Client("CF.ADD k a", "CF.COMPACT k");
-    Client writer = new Client("CF.ADD k a", "CF.ADD k b", "CF.DEL k b");
-    Client counter = new Client("CF.COUNT k a");
+    DirectClient compactor = new DirectClient("CF.ADD k a", "CF.COMPACT k");
+    DirectClient writer = new DirectClient("CF.ADD k a", "CF.ADD k b", "CF.DEL k b");
+    DirectClient counter = new DirectClient("CF.COUNT k a");
     runLoop();
     assertThat(writer.replies() + counter.replies()).isEmpty();
-    assertThat(new Client("CF.EXISTS k a", "CF.ADD other a").replies()).isEqualTo(":1 :1");
+    assertThat(new DirectClient("CF.EXISTS k a", "CF.ADD other a").replies()).isEqualTo(":1 :1");
 
     runAll();
     assertThat(compactor.replies()).isEqualTo(":1 +OK");
@@ -93,15 +95,15 @@ class BusyKeysTest {
   @Test
   void aTransactionThatMeetsABusyKeyHalfWayStillRunsWhole() {
     reserve("CF.RESERVE k 2000000 ERROR 1e-12");
-    Client compactor = new Client("CF.COMPACT k");
-    Client client = new Client("SELECT 1", "MULTI", "SELECT 0", "CF.ADD k a", "EXEC");
+    DirectClient compactor = new DirectClient("CF.COMPACT k");
+    DirectClient client = new DirectClient("SELECT 1", "MULTI", "SELECT 0", "CF.ADD k a", "EXEC");
     assertThat(client.replies()).endsWith("*2 +OK :1");
     runAll();
     assertThat(compactor.replies()).isEqualTo("+OK");
   }
 
   private void reserve(String command) {
-    Client client = new Client(command);
+    DirectClient client = new DirectClient(command);
     runAll();
     assertThat(client.replies()).isEqualTo("+OK");
   }
@@ -129,12 +131,12 @@ class BusyKeysTest {
   }
 
   /** Sends its commands at once, as a connection would give them to its session. */
-  private final class Client implements Session.Link {
+  private final class DirectClient implements Session.Link {
     private final RequestParser parser = new RequestParser();
     private final Replies out = new Replies(new UnpooledByteBufAllocator(false));
     private final Session session = new Session(engine, out, this);
 
-    Client(String... commands) {
+    DirectClient(String... commands) {
       for (String command : commands) {
         parser.feed(
             Unpooled.copiedBuffer(Wire.encode(List.of(command.split(" ", -1))), ISO_8859_1));

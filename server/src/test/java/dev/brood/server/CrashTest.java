@@ -21,13 +21,13 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes, killed under load or starved of disk. */
+@Tag("slow")
 class CrashTest {
   private static final int ITEMS_PER_STEP = 20;
 
   @TempDir Path directory;
 
   @Test
-  @Tag("slow")
   void everyAcknowledgedTransactionIsThereWholeAndOnceAfterEachKill() throws Exception {
     killRepeatedly(8);
   }
@@ -93,14 +93,15 @@ class CrashTest {
 
   private void killRepeatedly(int kills) throws Exception {
     Random random = new Random(7);
-    List<Writer> writers = List.of(new Writer("a"), new Writer("b"), new Writer("c"));
+    List<AddingClient> writers =
+        List.of(new AddingClient("a"), new AddingClient("b"), new AddingClient("c"));
     ExecutorService threads = Executors.newCachedThreadPool();
     for (int round = 0; round <= kills; round++) {
       List<Future<?>> load = new ArrayList<>();
       try (ServerProcess server =
               new ServerProcess(directory, round % 3 == 2 ? "everysec" : "always", "256m");
           Wire wire = new Wire(server.port)) {
-        for (Writer writer : writers) {
+        for (AddingClient writer : writers) {
           writer.verify(wire);
         }
         int target = writers.get(0).acknowledged + 1 + random.nextInt(100);
@@ -122,14 +123,14 @@ class CrashTest {
    * Each step is a transaction that adds a run of items to a log filter and to a window, and moves
    * the one item of a cursor filter. Up to four steps are in flight.
    */
-  private static final class Writer {
+  private static final class AddingClient {
     private final String log;
     private final String window;
     private final String cursor;
     private volatile int acknowledged;
     private int sent;
 
-    Writer(String name) {
+    AddingClient(String name) {
       log = name + ":log";
       window = name + ":window";
       cursor = name + ":cursor";

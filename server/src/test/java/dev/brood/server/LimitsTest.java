@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -32,6 +33,7 @@ class LimitsTest extends ServerFixture {
 
   @Test
   @DisabledOnOs(OS.WINDOWS)
+  @Tag("slow")
   void clientsLeaveDescriptorsForTheFiles(@TempDir Path data) throws Exception {
     String[] limited = {"sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"};
     List<Wire> crowd = new ArrayList<>();
@@ -209,6 +211,7 @@ class LimitsTest extends ServerFixture {
   }
 
   @Test
+  @Tag("slow")
   void buffersOfAllClientsFitASmallHeap(@TempDir Path data) throws IOException {
     try (ServerProcess small = new ServerProcess(data, "always", "64m");
         Wire modest = new Wire(small.port);

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -111,6 +112,7 @@ class RestartTest extends ServerFixture {
 
   /** Its adds pile up past those of another key, and across the opening of a tier. */
   @Test
+  @Tag("slow")
   void replayOfALargeFilterFindsExactlyWhatItFoundBefore() throws IOException {
     restart(ServerOptions::fsyncEverySecond);
     CuckooFilter full =
@@ -134,6 +136,7 @@ class RestartTest extends ServerFixture {
   /** Together they are several heaps, though the server never had more than two of them. */
   @ParameterizedTest
   @ValueSource(strings = {"DEL k", "RENAME k old"})
+  @Tag("slow")
   void replayLetsGoOfLargeFiltersThatWereRotatedOut(String rotate, @TempDir Path data)
       throws IOException {
     restart(options -> options.directory(data));

@@ -31,6 +31,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +66,7 @@ class TlsTest extends ServerFixture {
   }
 
   @Test
+  @Tag("slow")
   void takesAnotherCertificateWhileItRunsEvenOfEd25519() throws Exception {
     startWithTls();
     Path[] renewed = makeCertificate("Ed25519");

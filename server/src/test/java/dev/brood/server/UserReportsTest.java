@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Faults that users met in other filter servers. */
+@Tag("slow")
 class UserReportsTest extends ServerFixture {
   @Test
   void fullFixedFilterRefusesAndTheServerLives() throws IOException {

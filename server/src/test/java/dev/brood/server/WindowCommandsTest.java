@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Windows on the real clock. {@code WindowAgesTest} checks the ages on a clock of its own. */
@@ -35,6 +36,7 @@ class WindowCommandsTest extends ServerFixture {
   }
 
   @Test
+  @Tag("slow")
   void memoryReturnsAfterABurstWithNoCallOnTheKey() throws Exception {
     wire.ask("BF.RESERVE k 0.001 100 WINDOW 1");
     long idle = usedMemory();

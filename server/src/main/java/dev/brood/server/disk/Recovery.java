@@ -30,7 +30,7 @@ final class Recovery {
   private final LoadProgress progress;
   private final Consumer<String> notices;
 
-  private interface Step<T> {
+  private interface FileReading<T> {
     T run() throws IOException;
   }
 
@@ -121,7 +121,7 @@ final class Recovery {
     }
   }
 
-  private static <T> T reading(Path file, Step<T> step) throws IOException {
+  private static <T> T reading(Path file, FileReading<T> step) throws IOException {
     try {
       return step.run();
     } catch (IOException e) {

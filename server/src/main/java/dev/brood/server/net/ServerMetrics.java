@@ -106,7 +106,7 @@ final class ServerMetrics {
             .name("brood_server_command_duration_seconds")
             .help("Calls of each command, and the time that running them took");
     double[] bounds = CommandTimes.bucketBounds();
-    for (CommandTimes.Tally tally : engine.counters.times.tallies()) {
+    for (CommandTimes.CommandTally tally : engine.counters.times.tallies()) {
       histogram.dataPoint(
           HistogramSnapshot.HistogramDataPointSnapshot.builder()
               .labels(Labels.of("command", tally.command))

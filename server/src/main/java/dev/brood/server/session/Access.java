@@ -1,6 +1,7 @@
 package dev.brood.server.session;
 
 import dev.brood.server.resp.ErrorReply;
+import dev.brood.server.session.Command.CommandKind;
 
 /** What a client's password lets it do. */
 public enum Access {
@@ -10,7 +11,7 @@ public enum Access {
 
   /** Refuses a command that this client may not run, or that has to wait for the filters. */
   void require(Command command, boolean loading) {
-    if (this == NONE && command.kind() != Command.Kind.GREETING) {
+    if (this == NONE && command.kind() != CommandKind.GREETING) {
       throw new ErrorReply("NOAUTH Authentication required.");
     }
     if (this == READ_ONLY && !command.isReadOnly()) {

@@ -13,8 +13,8 @@ import java.io.IOException;
  *     makes a pipeline as fast as a command with many items
  */
 public record Command(
-    String name, int arity, Kind kind, int lastKey, boolean takesRuns, Handler handler) {
-  public enum Kind {
+    String name, int arity, CommandKind kind, int lastKey, boolean takesRuns, Handler handler) {
+  public enum CommandKind {
     /** Reads filters, and changes none. */
     READ,
     /** Concerns the connection or the server, and uses no filter. */
@@ -40,15 +40,17 @@ public record Command(
 
   /** Whether a client with the read-only password may run it. */
   public boolean isReadOnly() {
-    return kind == Kind.READ
-        || kind == Kind.STATUS
-        || kind == Kind.CONTROL
-        || kind == Kind.GREETING;
+    return kind == CommandKind.READ
+        || kind == CommandKind.STATUS
+        || kind == CommandKind.CONTROL
+        || kind == CommandKind.GREETING;
   }
 
   /** MULTI does, or a pipeline that outlasts the loading could run half of a transaction. */
   public boolean runsWhileLoading() {
-    return kind == Kind.STATUS || kind == Kind.GREETING || (kind == Kind.CONTROL && lastKey == 0);
+    return kind == CommandKind.STATUS
+        || kind == CommandKind.GREETING
+        || (kind == CommandKind.CONTROL && lastKey == 0);
   }
 
   /** Whether its reply tells of keys, so that a member of a group must be up to date for it. */
@@ -56,13 +58,13 @@ public record Command(
     return switch (name) {
       case "exec", "watch" -> true;
       case "ping", "lastsave", "unwatch" -> false;
-      default -> kind == Kind.READ || kind == Kind.WRITE || kind == Kind.ADMIN;
+      default -> kind == CommandKind.READ || kind == CommandKind.WRITE || kind == CommandKind.ADMIN;
     };
   }
 
   /** WATCH does, since the writes that a follower replays are not shown to watchers. */
   boolean needsLeader() {
-    return kind == Kind.WRITE || name.equals("watch");
+    return kind == CommandKind.WRITE || name.equals("watch");
   }
 
   public boolean accepts(int words) {

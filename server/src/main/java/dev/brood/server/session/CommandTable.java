@@ -32,12 +32,13 @@ public final class CommandTable {
     throw new ErrorReply(message.toString());
   }
 
-  public void add(String name, int arity, Command.Kind kind, int lastKey, Command.Handler handler) {
+  public void add(
+      String name, int arity, Command.CommandKind kind, int lastKey, Command.Handler handler) {
     byName.put(name, new Command(name, arity, kind, lastKey, false, handler));
   }
 
   /** Adds a command of the form {@code NAME key item}, whose handler takes runs. */
-  public void addForRuns(String name, Command.Kind kind, Command.Handler handler) {
+  public void addForRuns(String name, Command.CommandKind kind, Command.Handler handler) {
     byName.put(name, new Command(name, 3, kind, 1, true, handler));
   }
 }

@@ -20,13 +20,13 @@ public final class CommandTimes {
   private static final long[] BOUND_NANOS =
       LongStream.iterate(1000, n -> 4 * n).limit(13).toArray();
 
-  private final Map<String, Tally> tallies = new HashMap<>();
+  private final Map<String, CommandTally> tallies = new HashMap<>();
   private @Nullable Command running;
   private long calls;
   private long startNanos;
 
   /** The totals of one command. */
-  public static final class Tally {
+  public static final class CommandTally {
     public final String command;
 
     /** The calls in each bucket. The last has no upper bound. */
@@ -35,7 +35,7 @@ public final class CommandTimes {
     public long calls;
     public long nanos;
 
-    private Tally(String command) {
+    private CommandTally(String command) {
       this.command = command;
     }
 
@@ -50,7 +50,7 @@ public final class CommandTimes {
     }
   }
 
-  /** The upper bound of each of {@link Tally#buckets}, in seconds. */
+  /** The upper bound of each of {@link CommandTally#buckets}, in seconds. */
   public static double[] bucketBounds() {
     return DoubleStream.concat(
             LongStream.of(BOUND_NANOS).mapToDouble(nanos -> nanos / 1e9),
@@ -59,7 +59,7 @@ public final class CommandTimes {
   }
 
   /** The commands that have been called, by name. */
-  public Collection<Tally> tallies() {
+  public Collection<CommandTally> tallies() {
     return tallies.values().stream().sorted(Comparator.comparing(tally -> tally.command)).toList();
   }
 
@@ -105,7 +105,7 @@ public final class CommandTimes {
     startNanos = now;
   }
 
-  private Tally tally(Command command) {
-    return tallies.computeIfAbsent(command.name(), Tally::new);
+  private CommandTally tally(Command command) {
+    return tallies.computeIfAbsent(command.name(), CommandTally::new);
   }
 }

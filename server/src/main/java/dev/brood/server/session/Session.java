@@ -73,7 +73,7 @@ public final class Session {
 
   /** Work on any thread. */
   @FunctionalInterface
-  public interface Work<T> {
+  public interface FilterWork<T> {
     T run() throws IOException;
   }
 
@@ -299,7 +299,7 @@ public final class Session {
    *
    * @param cleanUp runs last, whatever happens
    */
-  public <T> void offload(long bytes, Work<T> work, Rest<T> rest, Runnable cleanUp)
+  public <T> void offload(long bytes, FilterWork<T> work, Rest<T> rest, Runnable cleanUp)
       throws IOException {
     if (bytes <= SMALL_BYTES || inExec) {
       try {

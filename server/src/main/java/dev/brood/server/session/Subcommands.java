@@ -9,9 +9,9 @@ import java.util.Map;
 
 /** Runs a command such as CLIENT by its second word, and answers its HELP from the same rows. */
 public final class Subcommands implements Command.Handler {
-  private final Map<String, Row> byName = new LinkedHashMap<>();
+  private final Map<String, SubcommandRow> byName = new LinkedHashMap<>();
 
-  private record Row(String usage, int arity, String help, Command.Handler handler) {}
+  private record SubcommandRow(String usage, int arity, String help, Command.Handler handler) {}
 
   public Subcommands() {
     add("HELP", 2, "Give this list.", this::help);
@@ -25,13 +25,13 @@ public final class Subcommands implements Command.Handler {
    */
   public Subcommands add(String usage, int arity, String help, Command.Handler handler) {
     String name = usage.split(" ", 2)[0].toLowerCase(Locale.ROOT);
-    byName.put(name, new Row(usage, arity, help, handler));
+    byName.put(name, new SubcommandRow(usage, arity, help, handler));
     return this;
   }
 
   @Override
   public void run(Session session, Request request) throws IOException {
-    Row row = byName.get(request.word(1));
+    SubcommandRow row = byName.get(request.word(1));
     if (row == null) {
       throw new ErrorReply(
           "ERR unknown subcommand '" + request.text(1) + "'. Try " + command(request) + " HELP.");
@@ -45,7 +45,7 @@ public final class Subcommands implements Command.Handler {
   private void help(Session session, Request request) {
     session.out.array(1 + 2 * byName.size());
     session.out.status(command(request) + " <subcommand> [<argument> ...]. The subcommands are:");
-    for (Row row : byName.values()) {
+    for (SubcommandRow row : byName.values()) {
       session.out.status(row.usage);
       session.out.status("    " + row.help);
     }

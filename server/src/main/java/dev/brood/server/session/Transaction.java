@@ -1,10 +1,11 @@
 package dev.brood.server.session;
 
-import static dev.brood.server.session.Command.Kind.CONTROL;
-import static dev.brood.server.session.Command.Kind.READ;
+import static dev.brood.server.session.Command.CommandKind.CONTROL;
+import static dev.brood.server.session.Command.CommandKind.READ;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
+import dev.brood.server.session.Command.CommandKind;
 import dev.brood.server.store.Entry;
 import dev.brood.server.store.Key;
 import java.util.ArrayList;
@@ -94,7 +95,7 @@ public final class Transaction {
 
   /** Queues a command, unless it is one that runs at once. */
   boolean queues(Session session, Command command, Request request) {
-    if (command.kind() == Command.Kind.CONTROL || request.is(0, "quit") || request.is(0, "reset")) {
+    if (command.kind() == CommandKind.CONTROL || request.is(0, "quit") || request.is(0, "reset")) {
       return false;
     }
     int limit = session.engine.policy.limits().queuedCommands();
@@ -170,7 +171,7 @@ public final class Transaction {
   private void reserveLog(Session session, int keys) {
     long logBytes = 0;
     for (Queued queued : queue) {
-      logBytes += queued.command.kind() == Command.Kind.WRITE ? logBytes(queued.request) : 0;
+      logBytes += queued.command.kind() == CommandKind.WRITE ? logBytes(queued.request) : 0;
     }
     if (logBytes > 0) {
       session.keyspace.journal().reserve(logBytes + (long) keys * IMAGE_BYTES);
@@ -182,7 +183,7 @@ public final class Transaction {
     Map<Key, Long> writes = new HashMap<>();
     for (Queued queued : queue) {
       if (queued.command.lastKey() != 0 && queued.request.count() > 1) {
-        long count = queued.command.kind() == Command.Kind.WRITE ? queued.request.count() - 2 : 0;
+        long count = queued.command.kind() == CommandKind.WRITE ? queued.request.count() - 2 : 0;
         writes.merge(new Key(database, queued.request.copy(1)), count, Long::sum);
       }
     }

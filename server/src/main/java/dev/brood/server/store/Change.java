@@ -11,7 +11,7 @@ public enum Change {
   CREATE('N', true),
   /** The number of the {@link Spool} that holds a loaded filter. */
   LOAD('L', false),
-  /** The same, for a filter that is {@link Settings.Origin#CONVERTED}. */
+  /** The same, for a filter that is {@link Settings.FilterOrigin#CONVERTED}. */
   LOAD_CONVERTED('V', false),
   /** An item's hash. */
   ADD('+', false),

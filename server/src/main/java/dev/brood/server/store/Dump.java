@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.brood.KeyKind;
 import dev.brood.server.redisbloom.Underlay;
-import dev.brood.server.store.Settings.Origin;
+import dev.brood.server.store.Settings.FilterOrigin;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +25,7 @@ public final class Dump {
   /**
    * Reads the whole stream, checking all of it.
    *
-   * @param mayConvert whether a filter of numbers or UUIDs becomes {@link Origin#CONVERTED}
+   * @param mayConvert whether a filter of numbers or UUIDs becomes {@link FilterOrigin#CONVERTED}
    */
   public static Value read(InputStream stream, boolean mayConvert) throws IOException {
     InputStream in = new BufferedInputStream(stream, 64 << 10);
@@ -46,7 +46,7 @@ public final class Dump {
     int expansion = underlay.isEmpty() ? usual.expansion() : underlay.headers().get(0).expansion();
     KeyKind kind = value.keyKind();
     boolean converts = mayConvert && (kind.equals(KeyKind.NUMBER) || kind.equals(KeyKind.UUID));
-    Origin origin = converts ? Origin.CONVERTED : Origin.LOADED;
+    FilterOrigin origin = converts ? FilterOrigin.CONVERTED : FilterOrigin.LOADED;
     Value loaded = value.with(usual.with(origin, value.stats().fixedSize() ? 0 : expansion));
     loaded.setUnderlay(underlay);
     return loaded;

@@ -21,7 +21,7 @@ public final class NewFilter {
   }
 
   static NewFilter of(Value value) {
-    ZeroRuns.Writer image = new ZeroRuns.Writer();
+    ZeroRuns.Squeezer image = new ZeroRuns.Squeezer();
     try (DataOutputStream out = new DataOutputStream(image);
         Pin pin = value.pin()) {
       value.settings().write(out);
@@ -34,7 +34,7 @@ public final class NewFilter {
   }
 
   static NewFilter decode(byte[] image, Twins twins) throws IOException {
-    try (DataInputStream in = new DataInputStream(new ZeroRuns.Reader(image))) {
+    try (DataInputStream in = new DataInputStream(new ZeroRuns.Expander(image))) {
       Value value = Value.read(in, Settings.read(in));
       return new NewFilter(twins.share(value), image);
     } catch (EOFException e) {

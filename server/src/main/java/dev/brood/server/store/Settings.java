@@ -5,19 +5,21 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /** A key's type, how its filter came to be, and the RedisBloom options that are reported back. */
-public record Settings(Type type, Origin origin, int bucketSize, int maxIterations, int expansion) {
+public record Settings(
+    Type type, FilterOrigin origin, int bucketSize, int maxIterations, int expansion) {
   /** The capacity that a CF key reports if it was given none. */
   public static final int DEFAULT_CAPACITY = 1024;
 
   /** Those of a filter that CF.ADD makes. */
-  public static final Settings AUTOMATIC = new Settings(Type.CUCKOO, Origin.AUTOMATIC, 2, 20, 1);
+  public static final Settings AUTOMATIC =
+      new Settings(Type.CUCKOO, FilterOrigin.AUTOMATIC, 2, 20, 1);
 
   /** Those of a filter that BF.ADD makes. */
   public static final Settings AUTOMATIC_BLOOM =
-      new Settings(Type.BLOOM, Origin.AUTOMATIC, 2, 20, 2);
+      new Settings(Type.BLOOM, FilterOrigin.AUTOMATIC, 2, 20, 2);
 
   /** The command that made a filter. */
-  public enum Origin {
+  public enum FilterOrigin {
     RESERVED('R'),
     AUTOMATIC('A'),
     LOADED('L'),
@@ -29,7 +31,7 @@ public record Settings(Type type, Origin origin, int bucketSize, int maxIteratio
 
     private final char code;
 
-    Origin(char code) {
+    FilterOrigin(char code) {
       this.code = code;
     }
 
@@ -46,7 +48,7 @@ public record Settings(Type type, Origin origin, int bucketSize, int maxIteratio
     int code = in.readUnsignedByte();
     int bucketSize = in.readUnsignedByte();
     Type type = Character.isLowerCase(code) ? Type.BLOOM : Type.CUCKOO;
-    for (Origin origin : Origin.values()) {
+    for (FilterOrigin origin : FilterOrigin.values()) {
       if (origin.code(type) == code && bucketSize > 0) {
         Settings read =
             new Settings(type, origin, bucketSize, in.readUnsignedShort(), in.readUnsignedShort());
@@ -57,7 +59,7 @@ public record Settings(Type type, Origin origin, int bucketSize, int maxIteratio
     throw new IOException("a filter's settings are invalid");
   }
 
-  public Settings with(Origin otherOrigin, int otherExpansion) {
+  public Settings with(FilterOrigin otherOrigin, int otherExpansion) {
     return new Settings(type, otherOrigin, bucketSize, maxIterations, otherExpansion);
   }
 

@@ -3,6 +3,7 @@ package dev.brood.server.store;
 import dev.brood.CuckooFilter;
 import dev.brood.FilterFullException;
 import dev.brood.KeyHasher;
+import dev.brood.server.store.Settings.FilterOrigin;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +21,7 @@ final class Twins {
 
   /** The value, or an equal one that takes less memory. */
   Value share(Value value) {
-    if (value.settings().origin() != Settings.Origin.AUTOMATIC
+    if (value.settings().origin() != FilterOrigin.AUTOMATIC
         || !value.underlay().isEmpty()
         || value.sizeInBytes() > SMALL_BYTES
         || !(value.filter() instanceof CuckooFilter filter)) {

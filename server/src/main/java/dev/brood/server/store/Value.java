@@ -9,6 +9,7 @@ import dev.brood.KeyKind;
 import dev.brood.SlidingWindowFilter;
 import dev.brood.WritableFilter;
 import dev.brood.server.redisbloom.Underlay;
+import dev.brood.server.store.Settings.FilterOrigin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -207,7 +208,7 @@ public abstract sealed class Value permits CuckooValue, WindowValue {
   }
 
   final boolean converts() {
-    return settings.origin() == Settings.Origin.CONVERTED;
+    return settings.origin() == FilterOrigin.CONVERTED;
   }
 
   final void setUnderlay(Underlay dumps) {

@@ -17,7 +17,7 @@ final class ZeroRuns {
 
   private ZeroRuns() {}
 
-  static final class Writer extends OutputStream {
+  static final class Squeezer extends OutputStream {
     private final ByteArrayOutputStream runs = new ByteArrayOutputStream();
     private final ByteArrayOutputStream others = new ByteArrayOutputStream();
     private int zeros;
@@ -55,12 +55,12 @@ final class ZeroRuns {
     }
   }
 
-  static final class Reader extends InputStream {
+  static final class Expander extends InputStream {
     private final ByteBuffer runs;
     private int zeros;
     private int others;
 
-    Reader(byte[] runs) {
+    Expander(byte[] runs) {
       this.runs = ByteBuffer.wrap(runs);
     }
 

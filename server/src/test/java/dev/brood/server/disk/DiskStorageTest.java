@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -183,6 +184,7 @@ class DiskStorageTest implements CommitListener {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
+  @Tag("slow")
   void anyChangedByteOfAcknowledgedDataStopsStartUpAndNamesTheFile(int version) throws IOException {
     GoldenDirectory.copyTo(directory, version);
     for (String name : directory.toFile().list()) {

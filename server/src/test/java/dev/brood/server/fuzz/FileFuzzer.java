@@ -25,7 +25,7 @@ public final class FileFuzzer {
   private static final int KEYS = 40;
   private static final InstantSource CLOCK = InstantSource.fixed(Instant.ofEpochSecond(1_000));
 
-  private interface Reader<T> {
+  private interface FileLoader<T> {
     T read(byte[] file) throws IOException;
   }
 
@@ -44,7 +44,8 @@ public final class FileFuzzer {
     }
   }
 
-  private static <T> void check(byte[] file, Reader<T> reader, Check<T> check) throws IOException {
+  private static <T> void check(byte[] file, FileLoader<T> reader, Check<T> check)
+      throws IOException {
     T loaded;
     try {
       loaded = reader.read(file);

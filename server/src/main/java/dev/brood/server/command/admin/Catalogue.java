@@ -1,6 +1,6 @@
 package dev.brood.server.command.admin;
 
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.server.command.key.Glob;
@@ -8,6 +8,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
 import dev.brood.server.session.Command;
+import dev.brood.server.session.Command.CommandKind;
 import dev.brood.server.session.CommandTable;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Subcommands;
@@ -114,14 +115,14 @@ public final class Catalogue implements Command.Handler {
 
   private static List<String> flags(Command command) {
     if (command.runsWhileLoading()) {
-      return command.kind() == Command.Kind.GREETING
+      return command.kind() == CommandKind.GREETING
           ? List.of("loading", "no_auth")
           : List.of("loading");
     }
     return List.of(
         command.isReadOnly()
             ? "readonly"
-            : command.kind() == Command.Kind.ADMIN ? "admin" : "write");
+            : command.kind() == CommandKind.ADMIN ? "admin" : "write");
   }
 
   /** Those of Redis's ACL categories that say what a command is about, and whether it writes. */
@@ -131,7 +132,7 @@ public final class Catalogue implements Command.Handler {
       return List.of("@connection");
     } else if (TRANSACTION.contains(name)) {
       return List.of("@transaction");
-    } else if (command.kind() == Command.Kind.ADMIN || name.equals("lastsave")) {
+    } else if (command.kind() == CommandKind.ADMIN || name.equals("lastsave")) {
       return List.of("@admin");
     } else if (command.kind() == STATUS) {
       return List.of();

@@ -1,6 +1,6 @@
 package dev.brood.server.command.admin;
 
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 import static java.util.stream.Collectors.joining;
 
 import dev.brood.server.resp.ErrorReply;

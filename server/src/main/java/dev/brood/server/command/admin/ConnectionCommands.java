@@ -1,8 +1,8 @@
 package dev.brood.server.command.admin;
 
-import static dev.brood.server.session.Command.Kind.GREETING;
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.GREETING;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;

@@ -173,7 +173,7 @@ final class Info {
 
   private void describeCommands(CommandTimes times) {
     section("Commandstats", false);
-    for (CommandTimes.Tally tally : times.tallies()) {
+    for (CommandTimes.CommandTally tally : times.tallies()) {
       field(
           "cmdstat_" + tally.command,
           String.format(

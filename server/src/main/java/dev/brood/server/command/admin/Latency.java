@@ -3,7 +3,7 @@ package dev.brood.server.command.admin;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
 import dev.brood.server.session.CommandTimes;
-import dev.brood.server.session.CommandTimes.Tally;
+import dev.brood.server.session.CommandTimes.CommandTally;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Subcommands;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Latency {
   private static void histogram(Session session, Request request) {
     Set<String> names =
         IntStream.range(2, request.count()).mapToObj(request::word).collect(Collectors.toSet());
-    List<Tally> tallies =
+    List<CommandTally> tallies =
         session.engine.counters.times.tallies().stream()
             .filter(tally -> names.isEmpty() || names.contains(tally.command))
             .toList();
@@ -39,7 +39,7 @@ final class Latency {
   }
 
   /** As in Redis, the counts are running sums, and empty buckets are left out. */
-  private static void describe(Replies out, Tally tally) {
+  private static void describe(Replies out, CommandTally tally) {
     double[] seconds = CommandTimes.bucketBounds();
     int[] used = IntStream.range(0, seconds.length).filter(i -> tally.buckets[i] > 0).toArray();
     out.bulk(tally.command);

@@ -1,8 +1,8 @@
 package dev.brood.server.command.admin;
 
-import static dev.brood.server.session.Command.Kind.ADMIN;
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.ADMIN;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.server.command.key.Glob;

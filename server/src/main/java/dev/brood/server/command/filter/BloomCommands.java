@@ -1,7 +1,7 @@
 package dev.brood.server.command.filter;
 
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.WRITE;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.WRITE;
 import static dev.brood.server.store.Type.BLOOM;
 
 import dev.brood.server.redisbloom.Underlay;
@@ -19,7 +19,7 @@ import java.util.Locale;
 /** The BF commands, apart from those that dump and load. */
 public final class BloomCommands {
   /** The fields of BF.INFO, under the names by which clients ask for them. */
-  private enum Field {
+  private enum InfoField {
     CAPACITY("Capacity"),
     SIZE("Size"),
     FILTERS("Number of filters"),
@@ -28,7 +28,7 @@ public final class BloomCommands {
 
     private final String title;
 
-    Field(String title) {
+    InfoField(String title) {
       this.title = title;
     }
   }
@@ -89,14 +89,14 @@ public final class BloomCommands {
     Value value = session.requireFilter(request, BLOOM).value();
     Replies out = session.out;
     if (request.count() == 2) {
-      out.map(Field.values().length);
-      for (Field field : Field.values()) {
+      out.map(InfoField.values().length);
+      for (InfoField field : InfoField.values()) {
         out.status(field.title);
         report(out, value, field);
       }
       return;
     }
-    Field field = fieldNamed(request.text(2));
+    InfoField field = fieldNamed(request.text(2));
     if (out.protocol() == 3) {
       out.map(1);
       out.status(field.title);
@@ -106,8 +106,8 @@ public final class BloomCommands {
     report(out, value, field);
   }
 
-  private static Field fieldNamed(String name) {
-    for (Field field : Field.values()) {
+  private static InfoField fieldNamed(String name) {
+    for (InfoField field : InfoField.values()) {
       if (field.name().equalsIgnoreCase(name)) {
         return field;
       }
@@ -115,7 +115,7 @@ public final class BloomCommands {
     throw new ErrorReply("Invalid information value");
   }
 
-  private static void report(Replies out, Value value, Field field) {
+  private static void report(Replies out, Value value, InfoField field) {
     long number =
         switch (field) {
           case CAPACITY -> capacity(value);
@@ -124,7 +124,7 @@ public final class BloomCommands {
           case ITEMS -> value.size();
           case EXPANSION -> value.settings().expansion();
         };
-    if (field == Field.EXPANSION && number == 0) {
+    if (field == InfoField.EXPANSION && number == 0) {
       out.nil();
     } else {
       out.integer(number);

@@ -4,7 +4,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import dev.brood.server.store.Blueprint;
 import dev.brood.server.store.Settings;
-import dev.brood.server.store.Settings.Origin;
+import dev.brood.server.store.Settings.FilterOrigin;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -62,7 +62,7 @@ final class BloomOptions {
     }
     options.requireExpansion(
         "ERR expansion must be in the range [0, " + Creation.MAX_EXPANSION + "]");
-    return options.blueprint(Origin.RESERVED);
+    return options.blueprint(FilterOrigin.RESERVED);
   }
 
   static Insert ofInsert(Request request, double usualRate) {
@@ -85,7 +85,7 @@ final class BloomOptions {
     }
     int firstItem = present(request, at + 1);
     return new Insert(
-        options.blueprint(Origin.AUTOMATIC), !options.given.contains("nocreate"), firstItem);
+        options.blueprint(FilterOrigin.AUTOMATIC), !options.given.contains("nocreate"), firstItem);
   }
 
   private static int present(Request request, int index) {
@@ -123,7 +123,7 @@ final class BloomOptions {
     }
   }
 
-  private Blueprint blueprint(Origin origin) {
+  private Blueprint blueprint(FilterOrigin origin) {
     int growth = given.contains("nonscaling") ? 0 : (int) expansion;
     return new Blueprint(
         Settings.AUTOMATIC_BLOOM.with(origin, growth),

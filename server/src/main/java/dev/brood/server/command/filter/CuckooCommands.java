@@ -1,7 +1,7 @@
 package dev.brood.server.command.filter;
 
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.WRITE;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.WRITE;
 import static dev.brood.server.store.Type.CUCKOO;
 
 import dev.brood.FilterStats;

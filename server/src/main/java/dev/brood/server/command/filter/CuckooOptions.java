@@ -5,6 +5,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;
 import dev.brood.server.store.Blueprint;
 import dev.brood.server.store.Settings;
+import dev.brood.server.store.Settings.FilterOrigin;
 import dev.brood.server.store.Type;
 import java.util.Locale;
 import java.util.Set;
@@ -37,7 +38,7 @@ final class CuckooOptions {
     Settings settings =
         new Settings(
             Type.CUCKOO,
-            Settings.Origin.RESERVED,
+            FilterOrigin.RESERVED,
             bucketSize,
             maxIterations,
             (int) powerOfTwo(expansion));

@@ -1,7 +1,7 @@
 package dev.brood.server.command.key;
 
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.WRITE;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.WRITE;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Request;

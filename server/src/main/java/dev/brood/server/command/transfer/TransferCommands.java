@@ -1,7 +1,7 @@
 package dev.brood.server.command.transfer;
 
-import static dev.brood.server.session.Command.Kind.READ;
-import static dev.brood.server.session.Command.Kind.WRITE;
+import static dev.brood.server.session.Command.CommandKind.READ;
+import static dev.brood.server.session.Command.CommandKind.WRITE;
 
 import dev.brood.server.session.CommandTable;
 import dev.brood.server.session.Transfers;
