@@ -20,6 +20,9 @@ import java.util.stream.Stream;
  * log, is there no group yet: then the first with a backup, or else the first, founds one. In any
  * other case it asks the leader, which changes the members to those that are listed. That one step
  * serves for the founding, for a member that was wiped and for one that moves to a new address.
+ *
+ * <p>A founder may lose its directory while it takes the others in. Their logs then hold no write,
+ * and nobody can go on from them, so they start over.
  */
 final class Admission {
   static final String WHO = "who";
@@ -38,16 +41,29 @@ final class Admission {
   private CompletableFuture<?> request = CompletableFuture.completedFuture(null);
   private volatile String lastNotice = "";
 
-  private enum State {
+  /** What a server is to do next. */
+  enum NextStep {
+    CARRY_ON,
+    FOUND,
+    START_OVER
+  }
+
+  enum MemberState {
     /** Has no log. */
     NEW,
+    /** Has only the start of a founder's log. */
+    FOUNDING,
     /** Has a log in which it is not a member. */
     OUTSIDE,
     MEMBER,
-    LEADER
+    LEADER;
+
+    boolean isMember() {
+      return this == MEMBER || this == LEADER;
+    }
   }
 
-  private record Who(MemberId id, State state, String listed, String backup) {}
+  private record Who(MemberId id, MemberState state, String listed, String backup) {}
 
   Admission(
       MemberDirectory directory, List<Address> listed, Peers peers, Consumer<String> notices) {
@@ -57,48 +73,65 @@ final class Admission {
     this.notices = notices;
   }
 
-  /** One try of a server that is not a member. Returns true if it is to found the group. */
-  boolean seek() {
+  /**
+   * One try, unless it is a member. Its own state must be older than the others' answers: only then
+   * is a founder that says NEW one that has lost its log.
+   */
+  NextStep seek(MemberState own) {
+    if (own.isMember()) {
+      return NextStep.CARRY_ON;
+    }
     Map<Address, Who> found = survey(listed);
     for (Who other : found.values()) {
-      if (other.state == State.LEADER) {
+      if (other.state == MemberState.LEADER) {
         if (request.isDone()) {
           request =
               peers
                   .ask(other.id.address(), ADMIT_SECONDS, ADMIT, Address.join(listed))
                   .thenAccept(answer -> note(String.join(" ", answer.list())));
         }
-        return false;
+        return NextStep.CARRY_ON;
       }
     }
     List<Who> all = List.copyOf(found.values());
     List<Who> withBackup = all.stream().filter(one -> !one.backup.isEmpty()).toList();
-    if (all.stream().anyMatch(one -> one.state != State.NEW)) {
+    if (all.stream()
+        .anyMatch(one -> one.state != MemberState.NEW && one.state != MemberState.FOUNDING)) {
       note("waiting for the other members to elect a leader, which takes a majority of them");
     } else if (all.size() < listed.size()) {
       note(
           "waiting for "
               + Address.join(listed.stream().filter(one -> !found.containsKey(one)).toList())
               + ", since a new group needs all of its members");
+    } else if (own == MemberState.FOUNDING) {
+      return NextStep.START_OVER;
     } else if (all.stream().map(Who::listed).distinct().count() > 1) {
       note("cannot start a group: the members were given different lists");
     } else if (withBackup.stream().map(Who::backup).distinct().count() > 1) {
       note("cannot start a group: the members' directories hold different backups; keep one");
-    } else {
-      return (withBackup.isEmpty() ? all : withBackup).get(0).id.equals(directory.self);
+    } else if (all.stream().allMatch(one -> one.state == MemberState.NEW)
+        && (withBackup.isEmpty() ? all : withBackup).get(0).id.equals(directory.self)) {
+      return NextStep.FOUND;
     }
-    return false;
+    return NextStep.CARRY_ON;
+  }
+
+  MemberState stateOf(Consensus consensus) {
+    if (consensus.leads(consensus.term())) {
+      return MemberState.LEADER;
+    }
+    if (consensus.members().isEmpty()) {
+      return MemberState.NEW;
+    }
+    if (consensus.isFounding() && !directory.isFounder()) {
+      return MemberState.FOUNDING;
+    }
+    return consensus.members().contains(directory.self) ? MemberState.MEMBER : MemberState.OUTSIDE;
   }
 
   Peers.Words who(Consensus consensus) throws IOException {
-    List<MemberId> members = consensus.members();
-    State state =
-        consensus.leads(consensus.term())
-            ? State.LEADER
-            : members.contains(directory.self)
-                ? State.MEMBER
-                : members.isEmpty() ? State.NEW : State.OUTSIDE;
-    String backup = state == State.NEW ? directory.backupChecksum() : "";
+    MemberState state = stateOf(consensus);
+    String backup = state == MemberState.NEW ? directory.backupChecksum() : "";
     return Peers.Words.of(directory.self, state, Address.join(listed), backup);
   }
 
@@ -139,8 +172,7 @@ final class Admission {
     List<MemberId> next = new ArrayList<>();
     for (Address address : wanted) {
       Who other = found.get(address);
-      boolean applies = other != null && (other.state == State.NEW || other.state == State.OUTSIDE);
-      MemberId id = other != null && applies ? other.id : members.get(address);
+      MemberId id = other != null && !other.state.isMember() ? other.id : members.get(address);
       if (id == null) {
         throw new IOException(
             address + (other == null ? " does not answer" : " holds another group's log") + list);
@@ -159,7 +191,7 @@ final class Admission {
         (address, answer) -> {
           Peers.Words words = answer.exceptionally(silence -> null).join();
           if (words != null && MemberId.parse(words.get(0)).address().equals(address)) {
-            State state = State.valueOf(words.get(1));
+            MemberState state = MemberState.valueOf(words.get(1));
             found.put(
                 address, new Who(MemberId.parse(words.get(0)), state, words.get(2), words.get(3)));
           }

@@ -30,6 +30,7 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.SnapshotInfo;
@@ -112,6 +113,15 @@ final class Consensus implements Closeable {
     return division.getRaftConf().getCurrentPeers().stream()
         .map(peer -> MemberId.of(peer.getId()))
         .toList();
+  }
+
+  /**
+   * Whether the log ends before the founder has taken in the others, and so holds no write. During
+   * that change the founder alone is the previous members.
+   */
+  boolean isFounding() {
+    RaftConfiguration members = division.getRaftConf();
+    return members.getCurrentPeers().size() == 1 || members.getPreviousPeers().size() == 1;
   }
 
   /** Null if the log no longer has it. */

@@ -1,5 +1,6 @@
 package dev.brood.group;
 
+import dev.brood.group.LogEntry.EntryKind;
 import dev.brood.server.disk.Frame;
 import dev.brood.server.net.Host;
 import dev.brood.server.store.Change;
@@ -179,20 +180,20 @@ final class LeaderJournal implements Journal {
         for (long left = Files.size(file); left > 0; left -= LogEntry.MAX_BODY_BYTES) {
           byte[] part = in.readNBytes(LogEntry.MAX_BODY_BYTES);
           ByteString body = name.concat(UnsafeByteOperations.unsafeWrap(part));
-          send(consensus, commit, LogEntry.Kind.FILE, body);
+          send(consensus, commit, EntryKind.FILE, body);
         }
       }
       Files.delete(file);
     }
     ByteString rest = commit.records;
     for (; rest.size() > LogEntry.MAX_BODY_BYTES; rest = rest.substring(LogEntry.MAX_BODY_BYTES)) {
-      send(consensus, commit, LogEntry.Kind.PART, rest.substring(0, LogEntry.MAX_BODY_BYTES));
+      send(consensus, commit, EntryKind.PART, rest.substring(0, LogEntry.MAX_BODY_BYTES));
     }
-    TermIndex last = send(consensus, commit, LogEntry.Kind.COMMIT, rest);
+    TermIndex last = send(consensus, commit, EntryKind.COMMIT, rest);
     host.loop().execute(() -> acknowledge(last));
   }
 
-  private TermIndex send(Consensus consensus, Commit commit, LogEntry.Kind kind, ByteString body)
+  private TermIndex send(Consensus consensus, Commit commit, EntryKind kind, ByteString body)
       throws IOException, InterruptedException {
     Lease next = Lease.fromNow();
     long index = consensus.append(new LogEntry(kind, term, body));

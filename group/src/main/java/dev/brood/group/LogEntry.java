@@ -10,14 +10,14 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
  *
  * @param term of the leader whose keyspace made it; the entry is void if it was logged in another
  */
-record LogEntry(Kind kind, long term, ByteString body) {
+record LogEntry(EntryKind kind, long term, ByteString body) {
   /** Well below Ratis's limit of 4 MB. */
   static final int MAX_BODY_BYTES = 1 << 20;
 
   private static final byte VERSION = 1;
   private static final int HEAD_BYTES = 2 + Long.BYTES;
 
-  enum Kind {
+  enum EntryKind {
     /** A spool's number, and the next bytes of its file. The commit that follows refers to it. */
     FILE('F'),
     /** Records, of which more follow. */
@@ -27,14 +27,14 @@ record LogEntry(Kind kind, long term, ByteString body) {
 
     private final byte code;
 
-    Kind(char code) {
+    EntryKind(char code) {
       this.code = (byte) code;
     }
   }
 
   static LogEntry decode(ByteString bytes) throws IOException {
     if (bytes.size() >= HEAD_BYTES && bytes.byteAt(0) == VERSION) {
-      for (Kind kind : Kind.values()) {
+      for (EntryKind kind : EntryKind.values()) {
         if (kind.code == bytes.byteAt(1)) {
           long term = bytes.substring(2, HEAD_BYTES).asReadOnlyByteBuffer().getLong();
           return new LogEntry(kind, term, bytes.substring(HEAD_BYTES));

@@ -16,8 +16,9 @@ import java.util.zip.CRC32C;
  * protocol buffer that begins with the term, and a CRC-32C of both.
  */
 final class LogRepair {
+  static final int HEADER_BYTES = 8;
+
   private static final String OPEN_FILE = "log_inprogress_";
-  private static final int HEADER_BYTES = 8;
   private static final int MAX_VARINT_BYTES = 4;
   private static final byte TERM_TAG = 8;
 

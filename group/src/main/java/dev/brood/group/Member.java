@@ -2,6 +2,7 @@ package dev.brood.group;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.brood.group.Admission.NextStep;
 import dev.brood.server.net.Host;
 import dev.brood.server.session.Engine;
 import dev.brood.server.session.Replication;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * follows the log, leads if it is elected, and then loads again. Whatever touches the keyspace or a
  * client is handed to the event loop.
  */
-final class Member implements Replication, Snapshots.Source, Closeable {
+final class Member implements Replication, Snapshots.Logged, Closeable {
   private static final long WATCH_MILLIS = 300;
   private static final long ANNOUNCE_MILLIS = 50;
 
@@ -52,7 +53,7 @@ final class Member implements Replication, Snapshots.Source, Closeable {
   private final ScheduledExecutorService watcher =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("brood-watch", true));
   private volatile Consensus consensus;
-  private volatile boolean isToFound;
+  private volatile NextStep nextStep = NextStep.CARRY_ON;
   private volatile boolean closed;
   private volatile boolean takesWrites;
   private long lastLedTerm;
@@ -83,7 +84,7 @@ final class Member implements Replication, Snapshots.Source, Closeable {
     MemberDirectory directory = MemberDirectory.open(host.directory(), self);
     Member member;
     try {
-      member = new Member(host, directory, listed, new Peers(directory.self, tls));
+      member = new Member(host, directory, listed, new Peers(tls));
     } catch (IOException | RuntimeException e) {
       directory.close();
       throw e;
@@ -240,7 +241,7 @@ final class Member implements Replication, Snapshots.Source, Closeable {
   /** Returns the term to lead, or 0 if the keyspace cannot go on from this log. */
   private long follow(Replica next) throws IOException, InterruptedException {
     Consensus raft = consensus;
-    while (!closed && !isToFound && raft.isAlive()) {
+    while (!closed && carriesOn(raft)) {
       long term = raft.term();
       boolean elected = raft.leads(term);
       if (elected && term == lastLedTerm) {
@@ -262,7 +263,7 @@ final class Member implements Replication, Snapshots.Source, Closeable {
       }
       if (elected
           && term > lastLedTerm
-          && raft.members().size() > 1
+          && !raft.isFounding()
           && raft.log.nanosSinceElection() > Lease.WAIT_NANOS) {
         return term;
       }
@@ -340,11 +341,11 @@ final class Member implements Replication, Snapshots.Source, Closeable {
 
   /** Ratis stops by itself if its disk fails, or if it finds that it is not a member. */
   private void restartIfNeeded() throws IOException {
-    if (closed || (consensus.isAlive() && !isToFound)) {
+    if (closed || carriesOn(consensus)) {
       return;
     }
     consensus.close();
-    if (isToFound) {
+    if (nextStep == NextStep.FOUND) {
       directory.found();
       host.notices()
           .accept(
@@ -352,28 +353,38 @@ final class Member implements Replication, Snapshots.Source, Closeable {
                   + (directory.backupChecksum().isEmpty()
                       ? ""
                       : " from the backup in " + host.directory()));
+    } else if (nextStep == NextStep.START_OVER) {
+      // Unless the log has gone on since the others were asked.
+      if (consensus.isFounding()) {
+        directory.startOver();
+        host.notices().accept("starting over, since the founder lost its log before any write");
+      }
     } else if (consensus.members().contains(directory.self)) {
       throw new IOException("this member has been replaced by another, or its log has failed");
     }
     consensus = startConsensus();
-    isToFound = false;
+    nextStep = NextStep.CARRY_ON;
+  }
+
+  private boolean carriesOn(Consensus raft) {
+    return nextStep == NextStep.CARRY_ON && raft.isAlive();
   }
 
   private Consensus startConsensus() throws IOException {
-    return new Consensus(host, directory, peers.transport(this::answer));
+    return new Consensus(host, directory, peers.transport(directory.self, this::answer));
   }
 
   private void watch() {
     Consensus raft = consensus;
-    if (isToFound || !raft.isAlive()) {
+    if (!carriesOn(raft)) {
       return;
     }
     try {
       raft.purge();
       raft.reconnectSilentPeers();
       handOverIfUnready(raft);
-      if (loaded.isDone() && !raft.members().contains(directory.self)) {
-        isToFound = admission.seek();
+      if (loaded.isDone()) {
+        nextStep = admission.seek(admission.stateOf(raft));
       }
     } catch (RuntimeException e) {
       // An exception would end the schedule.
@@ -383,7 +394,7 @@ final class Member implements Replication, Snapshots.Source, Closeable {
 
   /** Ratis elects by the log alone, so the winner may have minutes of loading or replay to do. */
   private void handOverIfUnready(Consensus raft) {
-    boolean holdsUp = !takesWrites && raft.leads(raft.term()) && raft.members().size() > 1;
+    boolean holdsUp = !takesWrites && raft.leads(raft.term()) && !raft.isFounding();
     unreadyMillis = holdsUp ? unreadyMillis + WATCH_MILLIS : 0;
     if (unreadyMillis >= READY_MILLIS && raft.handOver()) {
       host.notices().accept("handed the lead on, since its filters were not ready");
@@ -400,9 +411,9 @@ final class Member implements Replication, Snapshots.Source, Closeable {
         case Admission.WHO -> CompletableFuture.completedFuture(admission.who(consensus));
         case Admission.ADMIT ->
             CompletableFuture.completedFuture(
-                Peers.Words.of(admission.admit(consensus, Address.parseAll(question.get(2)))));
+                Peers.Words.of(admission.admit(consensus, Address.parseAll(question.get(1)))));
         case FollowerReads.CONFIRM ->
-            CompletableFuture.completedFuture(question.get(2))
+            CompletableFuture.completedFuture(question.get(1))
                 .thenComposeAsync(this::confirmAs, host.loop())
                 .thenApply(position -> Peers.Words.of(position.getIndex()));
         default -> throw new IOException("unknown question");

@@ -1,6 +1,6 @@
 package dev.brood.group;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.io.AtomicFile;
 import dev.brood.server.disk.DataDirectory;
@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -31,11 +32,14 @@ final class MemberDirectory implements Closeable {
 
   final Path path;
   final Path scratch;
-  final MemberId self;
-  final SnapshotFiles snapshots;
+
+  // Only startOver replaces these.
+  volatile MemberId self;
+  volatile SnapshotFiles snapshots;
 
   private final DataDirectory outer;
   private final Path identity;
+  private final Path ratis;
   private volatile boolean founder;
   private @Nullable String backupChecksum;
 
@@ -44,15 +48,11 @@ final class MemberDirectory implements Closeable {
     path = outer.group();
     identity = path.resolve("member");
     scratch = path.resolve("scratch");
-    Path ratis = path.resolve(Consensus.GROUP.getUuid().toString());
+    ratis = path.resolve(Consensus.GROUP.getUuid().toString());
+    Path log = ratis.resolve("current");
     // The term and the vote are what an id stands for.
-    if (Files.exists(ratis.resolve("current").resolve("raft-meta"))) {
-      List<String> lines = Files.readAllLines(identity);
-      if (lines.size() != 3 || !lines.get(0).equals(FORMAT)) {
-        throw new IOException(identity + " is damaged, or needs a newer Brood");
-      }
-      self = MemberId.parse(lines.get(1));
-      founder = lines.get(2).equals("founder");
+    if (Files.exists(log.resolve("raft-meta"))) {
+      self = readIdentity();
       if (!self.address().equals(address)) {
         throw new IOException(
             path
@@ -60,8 +60,7 @@ final class MemberDirectory implements Closeable {
                 + self.address()
                 + "; a member at another address starts with an empty directory");
       }
-    } else if (list(ratis.resolve("current"), "log_*").isEmpty()
-        && list(ratis.resolve("sm"), "*").isEmpty()) {
+    } else if (list(log, "log_*").isEmpty() && list(ratis.resolve("sm"), "*").isEmpty()) {
       DataDirectory.create(path);
       self = MemberId.fresh(address);
       writeIdentity();
@@ -72,7 +71,7 @@ final class MemberDirectory implements Closeable {
     Files.createDirectory(scratch);
     snapshots = new SnapshotFiles(ratis);
     SnapshotInfo latest = snapshots.getLatestSnapshot();
-    LogRepair.mend(ratis.resolve("current"), latest == null ? -1 : latest.getIndex());
+    LogRepair.mend(log, latest == null ? -1 : latest.getIndex());
   }
 
   static MemberDirectory open(Path directory, Address address) throws IOException {
@@ -137,6 +136,17 @@ final class MemberDirectory implements Closeable {
     writeIdentity();
   }
 
+  /** Drops the log, and with it the id, as if the directory had been wiped. Ratis is stopped. */
+  void startOver() throws IOException {
+    // In one step, since a start refuses half a log.
+    Path dropped = Files.move(ratis, scratch.resolve("dropped"), StandardCopyOption.ATOMIC_MOVE);
+    AtomicFile.forceDirectory(path);
+    FileUtils.deleteFully(dropped);
+    self = MemberId.fresh(self.address());
+    writeIdentity();
+    snapshots = new SnapshotFiles(ratis);
+  }
+
   String damaged(@Nullable String cause) {
     return "cannot go on from "
         + path
@@ -150,9 +160,25 @@ final class MemberDirectory implements Closeable {
     outer.close();
   }
 
+  private MemberId readIdentity() throws IOException {
+    List<String> lines = Files.readAllLines(identity, ISO_8859_1);
+    String refusal = identity + " is damaged, or needs a newer Brood";
+    if (lines.size() != 3
+        || !lines.get(0).equals(FORMAT)
+        || !lines.get(2).matches("founder|joiner")) {
+      throw new IOException(refusal);
+    }
+    founder = lines.get(2).equals("founder");
+    try {
+      return MemberId.parse(lines.get(1));
+    } catch (IllegalArgumentException e) {
+      throw new IOException(refusal, e);
+    }
+  }
+
   private void writeIdentity() throws IOException {
     String text = FORMAT + "\n" + self + "\n" + (founder ? "founder" : "joiner") + "\n";
     AtomicFile.replaceDurably(
-        identity, AtomicFile.Access.OWNER_ONLY, out -> out.write(text.getBytes(UTF_8)));
+        identity, AtomicFile.Access.OWNER_ONLY, out -> out.write(text.getBytes(ISO_8859_1)));
   }
 }

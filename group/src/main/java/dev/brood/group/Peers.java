@@ -56,11 +56,10 @@ final class Peers implements Closeable {
           .setFullMethodName(SERVICE + "/Ask")
           .build();
 
-  private final MemberId self;
   private final @Nullable GrpcTlsConfig tls;
   private final Map<Address, ManagedChannel> channels = new ConcurrentHashMap<>();
 
-  /** A question is its name, the caller's id and any arguments. */
+  /** A question is its name and one argument. */
   record Words(List<String> list) {
     static Words of(Object... words) {
       return new Words(Arrays.stream(words).map(String::valueOf).toList());
@@ -71,13 +70,12 @@ final class Peers implements Closeable {
     }
   }
 
-  Peers(MemberId self, @Nullable GrpcTlsConfig tls) {
-    this.self = self;
+  Peers(@Nullable GrpcTlsConfig tls) {
     this.tls = tls;
   }
 
   /** For Ratis's server, which then also passes questions to this function. */
-  Parameters transport(Function<Words, CompletableFuture<Words>> answers) {
+  Parameters transport(MemberId self, Function<Words, CompletableFuture<Words>> answers) {
     ServerCalls.UnaryMethod<Words, Words> method =
         (question, reply) -> {
           var unused =
@@ -111,7 +109,7 @@ final class Peers implements Closeable {
     CompletableFuture<Words> answer = new CompletableFuture<>();
     ClientCalls.asyncUnaryCall(
         channel.newCall(ASK, CallOptions.DEFAULT.withDeadlineAfter(seconds, TimeUnit.SECONDS)),
-        Words.of(question, self, argument),
+        Words.of(question, argument),
         new StreamObserver<>() {
           @Override
           public void onNext(Words words) {

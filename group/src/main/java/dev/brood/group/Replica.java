@@ -1,5 +1,6 @@
 package dev.brood.group;
 
+import dev.brood.group.LogEntry.EntryKind;
 import dev.brood.server.disk.Snapshot;
 import dev.brood.server.store.FileFailures;
 import dev.brood.server.store.Keyspace;
@@ -87,12 +88,12 @@ final class Replica implements Closeable {
       partsTerm = entry.term();
     }
     readBytes += Snapshots.weightOf(entry.body());
-    if (entry.kind() == LogEntry.Kind.FILE) {
+    if (entry.kind() == EntryKind.FILE) {
       spool(entry.body());
       return false;
     }
     parts = parts.concat(entry.body());
-    if (entry.kind() == LogEntry.Kind.PART) {
+    if (entry.kind() == EntryKind.PART) {
       return false;
     }
     for (Map.Entry<Long, Spool> file : files.entrySet()) {
@@ -134,6 +135,9 @@ final class Replica implements Closeable {
   }
 
   private void spool(ByteString body) throws IOException {
+    if (body.size() < Long.BYTES) {
+      throw new IOException("it is cut short");
+    }
     long number = body.substring(0, Long.BYTES).asReadOnlyByteBuffer().getLong();
     Spool spool = files.get(number);
     if (spool == null) {

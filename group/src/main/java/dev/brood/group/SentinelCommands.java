@@ -1,6 +1,6 @@
 package dev.brood.group;
 
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;

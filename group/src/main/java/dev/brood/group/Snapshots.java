@@ -36,7 +36,7 @@ final class Snapshots implements Storage {
 
   private final Host host;
   private final MemberDirectory directory;
-  private final Source source;
+  private final Logged source;
   private @Nullable CompletableFuture<Void> wanted;
   private volatile @Nullable Thread writer;
   private long loggedBefore;
@@ -47,7 +47,7 @@ final class Snapshots implements Storage {
   private boolean closed;
 
   /** What snapshots need of the member. */
-  interface Source {
+  interface Logged {
     /** The weight of the entries that the keyspace has taken since it was loaded. */
     long loggedBytes();
 
@@ -55,7 +55,7 @@ final class Snapshots implements Storage {
     CompletableFuture<TermIndex> cut();
   }
 
-  Snapshots(Host host, MemberDirectory directory, Source source) {
+  Snapshots(Host host, MemberDirectory directory, Logged source) {
     this.host = host;
     this.directory = directory;
     this.source = source;

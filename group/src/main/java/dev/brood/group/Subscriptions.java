@@ -1,6 +1,6 @@
 package dev.brood.group;
 
-import static dev.brood.server.session.Command.Kind.STATUS;
+import static dev.brood.server.session.Command.CommandKind.STATUS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.server.command.key.Glob;

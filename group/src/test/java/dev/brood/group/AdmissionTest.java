@@ -26,9 +26,10 @@ class AdmissionTest {
     AtomicInteger requests = new AtomicInteger();
     try (MemberDirectory directory =
             MemberDirectory.open(root, new Address("127.0.0.1", FreePorts.take()));
-        Peers peers = new Peers(directory.self, null)) {
+        Peers peers = new Peers(null)) {
       Parameters transport =
           peers.transport(
+              leader,
               question -> {
                 if (question.get(0).equals(Admission.WHO)) {
                   return CompletableFuture.completedFuture(
@@ -48,7 +49,11 @@ class AdmissionTest {
               .start();
       try {
         Admission admission = new Admission(directory, List.of(leader.address()), peers, any -> {});
-        TestGroup.await("a second request", () -> !admission.seek() && requests.get() > 1);
+        TestGroup.await(
+            "a second request",
+            () ->
+                admission.seek(Admission.MemberState.NEW) == Admission.NextStep.CARRY_ON
+                    && requests.get() > 1);
       } finally {
         server.shutdownNow();
       }

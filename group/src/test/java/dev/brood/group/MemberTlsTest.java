@@ -50,8 +50,7 @@ class MemberTlsTest {
       assertThat(group.call(leader, "CF.ADD k a")).isEqualTo("1");
       assertThat(group.call((leader + 1) % 3, "CF.EXISTS k a")).isEqualTo("1");
 
-      MemberId stranger = MemberId.fresh(new Address("127.0.0.1", 1));
-      try (Peers withoutTls = new Peers(stranger, null)) {
+      try (Peers withoutTls = new Peers(null)) {
         Address member = new Address("127.0.0.1", group.ports.get(0));
         assertThatThrownBy(() -> withoutTls.ask(member, 30, Admission.WHO, "").join())
             .hasMessageContaining("UNAVAILABLE");

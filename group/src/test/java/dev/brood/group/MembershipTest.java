@@ -15,28 +15,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Connection;
 
 /** Founding, leaving, coming back and moving. group/faults does the unkind things. */
-@Tag("slow")
-class MembershipTest {
-  private TestGroup group;
-
-  @BeforeEach
-  void create(@TempDir Path root) {
-    group = new TestGroup(root);
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    group.close();
-  }
-
+class MembershipTest extends GroupFixture {
   @Test
   void aGroupStartsFromASingleServersDirectoryOnAnyMember() throws Exception {
     Path old = Path.of("../server/src/test/resources/data-v3");

@@ -4,33 +4,20 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The moments that group/faults is unlikely to hit. */
-@Tag("slow")
-class ResumingTest {
-  private TestGroup group;
-
-  @BeforeEach
-  void create(@TempDir Path root) {
-    group = new TestGroup(root);
-  }
-
-  @AfterEach
-  void stop() throws IOException {
-    group.close();
-  }
-
+class ResumingTest extends GroupFixture {
   @Test
   void aGroupResumesAfterAPowerCutInTheMiddleOfAWrite() throws Exception {
     int leader = group.startAll();
@@ -111,6 +98,34 @@ class ResumingTest {
     } finally {
       ready.complete(null);
     }
+  }
+
+  /** The first change of members names the founder alone, and the second begins the admission. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aGroupBeginsAgainIfItsFounderIsWipedBeforeAnyWrite(int changes) throws Exception {
+    int founder = group.startAll();
+    for (int after = 1; after <= 2; after++) {
+      int joiner = (founder + after) % 3;
+      group.stop(joiner);
+      cutLogAfter(joiner, changes);
+    }
+    group.wipe(founder);
+    group.notices.clear();
+    assertThat(group.call(group.startAll(), "CF.ADD k a")).isEqualTo("1");
+    assertThat(group.notices).filteredOn(line -> line.startsWith("starting over")).hasSize(2);
+  }
+
+  private void cutLogAfter(int member, int changesOfMembers) throws IOException {
+    Path file = only(member, "current", "log_inprogress_0");
+    byte[] log = Files.readAllBytes(file);
+    ByteArrayInputStream in = new ByteArrayInputStream(log);
+    in.skipNBytes(LogRepair.HEADER_BYTES);
+    for (int seen = 0; seen < changesOfMembers; in.skipNBytes(Integer.BYTES)) {
+      seen += LogEntryProto.parseDelimitedFrom(in).hasConfigurationEntry() ? 1 : 0;
+    }
+    Files.write(file, Arrays.copyOf(log, log.length - in.available()));
+    Files.delete(only(member, "current", "raft-meta.conf"));
   }
 
   private Path ratis(int member, String directory) {

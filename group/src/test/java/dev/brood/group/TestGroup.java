@@ -34,12 +34,12 @@ final class TestGroup implements Closeable {
   final List<String> notices = new CopyOnWriteArrayList<>();
   JedisClientConfig client =
       DefaultJedisClientConfig.builder().serverDefaultProtocol().timeoutMillis(60_000).build();
-  Setup setup = (options, members, index) -> {};
+  MemberSetup setup = (options, members, index) -> {};
 
   private final Path root;
   private final Map<Integer, BroodServer> running = new HashMap<>();
 
-  interface Setup {
+  interface MemberSetup {
     void apply(ServerOptions options, Members members, int index) throws IOException;
   }
 

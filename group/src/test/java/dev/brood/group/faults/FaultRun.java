@@ -23,7 +23,7 @@ public final class FaultRun {
   public static void main(String[] args) throws InterruptedException {
     // Lettuce logs each try to connect.
     LogManager.getLogManager().reset();
-    Threads.start(
+    RunThreads.start(
             () -> {
               long seed = Long.parseLong(args[3]);
               System.out.println("seed " + seed + "; the members' logs are in " + args[0]);
@@ -44,7 +44,7 @@ public final class FaultRun {
     faults = new Faults(members, seed);
     faults.awaitHealth();
     List<Integer> ports = members.stream().map(member -> member.port).toList();
-    Map<String, Client> clients = new LinkedHashMap<>();
+    Map<String, GroupClient> clients = new LinkedHashMap<>();
     clients.put("jedis", new JedisClient(ports));
     clients.put("lettuce", new LettuceClient(ports, false));
     clients.put("lettuce-listening", new LettuceClient(ports, true));
@@ -54,10 +54,10 @@ public final class FaultRun {
     clients.forEach(
         (name, client) ->
             workloads.add(new Workload(name, client, leader, seed + name.hashCode())));
-    List<KeyModel> loose = keys(KeyModel.Kind.LOOSE);
+    List<KeyModel> loose = keys(KeyModel.KeyUse.LOOSE);
     wholeKeys = new WholeKeys(members, leader, loose.stream().map(key -> key.key).toList(), seed);
     List<KeyModel> lasting =
-        Stream.concat(loose.stream(), keys(KeyModel.Kind.BLOOM).stream()).toList();
+        Stream.concat(loose.stream(), keys(KeyModel.KeyUse.BLOOM).stream()).toList();
     members.forEach(member -> witnesses.add(new Witness(member, lasting)));
   }
 
@@ -77,7 +77,7 @@ public final class FaultRun {
       workload.stop();
     }
     for (MemberProcess member : members) {
-      Threads.await(member.name + " to answer", () -> wholeKeys.audit(member));
+      RunThreads.await(member.name + " to answer", () -> wholeKeys.audit(member));
       for (Workload workload : workloads) {
         workload.audit(member);
       }
@@ -89,7 +89,8 @@ public final class FaultRun {
   private void awaitClients() throws Exception {
     long since = System.nanoTime();
     for (Workload workload : workloads) {
-      Threads.await(workload.name + " to find the leader", () -> workload.lastCleanNanos > since);
+      RunThreads.await(
+          workload.name + " to find the leader", () -> workload.lastCleanNanos > since);
     }
   }
 
@@ -118,7 +119,7 @@ public final class FaultRun {
     System.out.printf("the largest directory held %d MB%n", largestDirectory / 1_000_000);
   }
 
-  private List<KeyModel> keys(KeyModel.Kind kind) {
+  private List<KeyModel> keys(KeyModel.KeyUse kind) {
     return workloads.stream().map(workload -> workload.keys.get(kind)).toList();
   }
 }

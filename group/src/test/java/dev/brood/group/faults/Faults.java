@@ -27,7 +27,7 @@ final class Faults {
 
   private final List<MemberProcess> members;
   private final Random random;
-  private final Deque<Turn> turns = new ArrayDeque<>();
+  private final Deque<FaultTurn> turns = new ArrayDeque<>();
   private final long startNanos = System.nanoTime();
 
   private enum Harm {
@@ -38,7 +38,7 @@ final class Faults {
     STOP
   }
 
-  private interface Turn {
+  private interface FaultTurn {
     void run(MemberProcess leader) throws Exception;
   }
 
@@ -54,8 +54,8 @@ final class Faults {
   /** Each kind of turn comes once before any comes again, and the leader's four come first. */
   void next() throws Exception {
     if (turns.isEmpty()) {
-      List<Turn> first = new ArrayList<>();
-      List<Turn> rest = new ArrayList<>();
+      List<FaultTurn> first = new ArrayList<>();
+      List<FaultTurn> rest = new ArrayList<>();
       for (Harm harm : Harm.values()) {
         (harm == Harm.STOP ? rest : first).add(leader -> harmMinority(harm, leader, true));
         rest.add(leader -> harmMinority(harm, leader, false));
@@ -73,7 +73,7 @@ final class Faults {
   /** Returns the leader once every member has a vote, and has caught up. */
   MemberProcess awaitHealth() throws Exception {
     AtomicReference<MemberProcess> found = new AtomicReference<>();
-    Threads.await(
+    RunThreads.await(
         "all members to catch up",
         () -> {
           for (MemberProcess member : members) {
@@ -114,7 +114,7 @@ final class Faults {
     if (takesLeader) {
       outageMillis.add((System.nanoTime() - start) / 1_000_000);
     }
-    Threads.start(() -> requireNoDenial(early, start));
+    RunThreads.start(() -> requireNoDenial(early, start));
     Thread.sleep(500 + random.nextInt(2500));
     if (random.nextBoolean()) {
       // The log that the victims lack is then gone.
@@ -151,7 +151,7 @@ final class Faults {
     Thread.sleep(1000);
     leader.ask(30_000, "SAVE");
     undo(first, behind);
-    Threads.await(behind.name + " to start", () -> behind.ask(5000, "PING") != null);
+    RunThreads.await(behind.name + " to start", () -> behind.ask(5000, "PING") != null);
     Thread.sleep(random.nextInt(1500));
     MemberProcess victim = random.nextBoolean() ? behind : leader;
     Harm second = Harm.values()[random.nextInt(3)];
@@ -184,7 +184,7 @@ final class Faults {
     for (MemberProcess member : behind) {
       undo(Harm.CUT_OFF, member);
     }
-    Threads.await(wiped.name + " to start", () -> wiped.ask(5000, "PING") != null);
+    RunThreads.await(wiped.name + " to start", () -> wiped.ask(5000, "PING") != null);
     Thread.sleep(5000);
     requireRefusal(behind.get(0));
     for (MemberProcess member : dead) {
@@ -220,7 +220,7 @@ final class Faults {
 
   private MemberProcess awaitWrite(List<MemberProcess> victims, long item) throws Exception {
     AtomicReference<MemberProcess> found = new AtomicReference<>();
-    Threads.await(
+    RunThreads.await(
         "writes to resume",
         () -> {
           members.stream()
@@ -241,7 +241,7 @@ final class Faults {
     try (victim) {
       victim.getOutputStream().write(("CF.EXISTS probe " + item + "\r\n").getBytes(UTF_8));
       String reply = new String(victim.getInputStream().readNBytes(2), UTF_8);
-      Threads.check(!reply.equals(":0"), "a member denies what was added while it was away");
+      RunThreads.check(!reply.equals(":0"), "a member denies what was added while it was away");
     } catch (IOException down) {
       // That is no answer.
     }
@@ -252,7 +252,7 @@ final class Faults {
     try (Socket socket = member.socket()) {
       socket.setSoTimeout(60_000);
       socket.getOutputStream().write("CF.ADD probe x\r\n".getBytes(UTF_8));
-      Threads.check(
+      RunThreads.check(
           socket.getInputStream().read() == '-', member.name + " wrote without a majority");
     }
   }

@@ -3,7 +3,7 @@ package dev.brood.group.faults;
 import java.util.List;
 
 /** A library that finds the leader through the members, as it would through Redis's sentinels. */
-interface Client {
+interface GroupClient {
   /** An error, or no reply: the command may or may not have taken effect. */
   int UNKNOWN = -1;
 

@@ -14,7 +14,7 @@ import redis.clients.jedis.Response;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 
-final class JedisClient implements Client {
+final class JedisClient implements GroupClient {
   private final RedisSentinelClient redis;
 
   JedisClient(List<Integer> ports) {

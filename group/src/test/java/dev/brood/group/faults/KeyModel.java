@@ -18,7 +18,7 @@ final class KeyModel {
   /** A window keeps items a fifth longer, and may stand still for a moment at each election. */
   private static final long FORGOTTEN_NANOS = TimeUnit.SECONDS.toNanos(3 * WINDOW_SECONDS);
 
-  enum Kind {
+  enum KeyUse {
     /** So exact that a deleted item must be absent. */
     EXACT("CF.RESERVE %s 1000 ERROR 1e-10", "CF.ADDNX"),
     /** So loose that many adds are skipped as present, which every member must then agree with. */
@@ -29,17 +29,17 @@ final class KeyModel {
     final String reserve;
     final String add;
 
-    Kind(String reserve, String add) {
+    KeyUse(String reserve, String add) {
       this.reserve = reserve;
       this.add = add;
     }
   }
 
   /** A command, and what checks its reply. */
-  record Step(String command, IntConsumer check) {}
+  record CheckedCall(String command, IntConsumer check) {}
 
   final String key;
-  final Kind kind;
+  final KeyUse kind;
 
   /** The last item whose add was acknowledged, for other threads to look for. */
   volatile int newest = -1;
@@ -51,31 +51,31 @@ final class KeyModel {
   private int items;
   private int settled;
 
-  KeyModel(String client, Kind kind) {
+  KeyModel(String client, KeyUse kind) {
     this.kind = kind;
     key = client + ":" + kind;
   }
 
   /** Before each pipeline, whose steps concern only the items of earlier ones. */
   void beginRound() {
-    if (kind == Kind.WINDOW && items > settled) {
+    if (kind == KeyUse.WINDOW && items > settled) {
       answeredNanos.put(settled, System.nanoTime());
     }
     settled = items;
-    if (kind == Kind.WINDOW) {
+    if (kind == KeyUse.WINDOW) {
       sentNanos.put(items, System.nanoTime());
     }
   }
 
   /** Most libraries send a command again after a broken connection, and it then finds its item. */
-  Step add(boolean mayBeRepeated) {
+  CheckedCall add(boolean mayBeRepeated) {
     int item = items++;
-    boolean mustBeNew = !mayBeRepeated && (kind == Kind.EXACT || kind == Kind.WINDOW);
-    return new Step(
+    boolean mustBeNew = !mayBeRepeated && (kind == KeyUse.EXACT || kind == KeyUse.WINDOW);
+    return new CheckedCall(
         kind.add + " " + key + " " + item,
         reply -> {
-          Threads.check(reply != 0 || !mustBeNew, key + " had " + item + " before it was added");
-          if (reply != Client.UNKNOWN) {
+          RunThreads.check(reply != 0 || !mustBeNew, key + " had " + item + " before it was added");
+          if (reply != GroupClient.UNKNOWN) {
             present.set(item);
             newest = item;
           }
@@ -83,26 +83,26 @@ final class KeyModel {
   }
 
   /** Lookups of the item that are already in the pipeline then check nothing. */
-  Step delete(Random random, boolean mayBeRepeated) {
+  CheckedCall delete(Random random, boolean mayBeRepeated) {
     int item = pick(random);
     if (!present.get(item)) {
       return lookUp(item);
     }
     present.clear(item);
-    return new Step(
+    return new CheckedCall(
         "CF.DEL " + key + " " + item,
         reply -> {
-          Threads.check(reply != 0 || mayBeRepeated, key + " has lost " + item);
-          deleted.set(item, reply != Client.UNKNOWN);
+          RunThreads.check(reply != 0 || mayBeRepeated, key + " has lost " + item);
+          deleted.set(item, reply != GroupClient.UNKNOWN);
         });
   }
 
-  Step lookUp(Random random) {
+  CheckedCall lookUp(Random random) {
     return lookUp(pick(random));
   }
 
   /** A lookup of each item. */
-  Stream<Step> audit() {
+  Stream<CheckedCall> audit() {
     return IntStream.range(0, settled).mapToObj(this::lookUp);
   }
 
@@ -110,25 +110,25 @@ final class KeyModel {
     return (long) present.cardinality() + deleted.cardinality();
   }
 
-  private Step lookUp(int item) {
+  private CheckedCall lookUp(int item) {
     boolean known = item < settled;
     boolean gone =
         deleted.get(item)
             || (known
-                && kind == Kind.WINDOW
+                && kind == KeyUse.WINDOW
                 && present.get(item)
                 && System.nanoTime() - answeredNanos.floorEntry(item).getValue() > FORGOTTEN_NANOS);
-    return new Step(
+    return new CheckedCall(
         "CF.EXISTS " + key + " " + item,
         reply -> {
-          Threads.check(reply != 1 || !gone, key + " still has " + item);
-          Threads.check(reply != 0 || !known || !isDue(item), key + " has lost " + item);
+          RunThreads.check(reply != 1 || !gone, key + " still has " + item);
+          RunThreads.check(reply != 0 || !known || !isDue(item), key + " has lost " + item);
         });
   }
 
   private boolean isDue(int item) {
     return present.get(item)
-        && (kind != Kind.WINDOW
+        && (kind != KeyUse.WINDOW
             || System.nanoTime() - sentNanos.floorEntry(item).getValue()
                 < TimeUnit.SECONDS.toNanos(WINDOW_SECONDS));
   }

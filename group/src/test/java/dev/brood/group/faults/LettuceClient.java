@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-final class LettuceClient implements Client {
+final class LettuceClient implements GroupClient {
   private final RedisAsyncCommands<String, String> redis;
 
   private record Name(String text) implements ProtocolKeyword {

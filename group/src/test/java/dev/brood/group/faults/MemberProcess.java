@@ -52,13 +52,13 @@ final class MemberProcess {
             .redirectOutput(ProcessBuilder.Redirect.appendTo(work.resolve(name + ".log").toFile()))
             .start();
     process = started;
-    Threads.start(
+    RunThreads.start(
         () -> {
           while (started.isAlive() && !openRelays(started)) {
             Thread.sleep(50);
           }
           int status = started.waitFor();
-          Threads.check(process != started, name + " ended by itself, with status " + status);
+          RunThreads.check(process != started, name + " ended by itself, with status " + status);
         });
   }
 
@@ -72,7 +72,7 @@ final class MemberProcess {
     running.destroy();
     boolean ended = running.waitFor(2, TimeUnit.MINUTES);
     running.destroyForcibly();
-    Threads.check(ended && running.exitValue() == 0, name + " did not stop cleanly");
+    RunThreads.check(ended && running.exitValue() == 0, name + " did not stop cleanly");
   }
 
   void signal(String signal) throws IOException, InterruptedException {

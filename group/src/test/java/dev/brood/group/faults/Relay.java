@@ -28,7 +28,7 @@ final class Relay {
     this.target = target;
     this.isCut = isCut;
     listener = new ServerSocket(port, 200, InetAddress.getLoopbackAddress());
-    Threads.start(this::accept);
+    RunThreads.start(this::accept);
   }
 
   /** Refuses new connections, as the port of a dead member does. */
@@ -52,8 +52,8 @@ final class Relay {
     try {
       Socket member = new Socket(InetAddress.getLoopbackAddress(), target);
       AtomicInteger sender = new AtomicInteger();
-      Threads.start(() -> pump(caller, member, sender));
-      Threads.start(() -> pump(member, caller, sender));
+      RunThreads.start(() -> pump(caller, member, sender));
+      RunThreads.start(() -> pump(member, caller, sender));
     } catch (IOException down) {
       caller.close();
     }

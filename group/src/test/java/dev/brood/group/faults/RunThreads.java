@@ -4,14 +4,14 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** The run's threads. Whatever one of them throws fails the run. */
-final class Threads {
-  interface Task {
+final class RunThreads {
+  interface Chore {
     void run() throws Exception;
   }
 
-  private Threads() {}
+  private RunThreads() {}
 
-  static Thread start(Task task) {
+  static Thread start(Chore task) {
     Thread thread =
         new Thread(
             () -> {

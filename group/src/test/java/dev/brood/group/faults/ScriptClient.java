@@ -10,7 +10,7 @@ import java.util.List;
  * A library in another language. Its script reads a line of commands with semicolons between them,
  * and prints a line with a number or E for each.
  */
-final class ScriptClient implements Client {
+final class ScriptClient implements GroupClient {
   private final Process process;
 
   ScriptClient(Path work, String interpreter, String script, List<Integer> ports)
@@ -29,7 +29,7 @@ final class ScriptClient implements Client {
   public int[] run(List<String> commands) throws IOException {
     process.outputWriter().append(String.join(";", commands)).append('\n').flush();
     String line = process.inputReader().readLine();
-    Threads.check(line != null, "a client's script has ended");
+    RunThreads.check(line != null, "a client's script has ended");
     return Arrays.stream(line.split(" ", -1))
         .mapToInt(word -> word.equals("E") ? UNKNOWN : Integer.parseInt(word))
         .toArray();

@@ -49,11 +49,11 @@ final class WholeKeys {
             "CF.RESERVE right 1000 ERROR 1e-10",
             "CF.RESERVE large 1200000 ERROR 1e-9",
             "CF.ADD large stored")) {
-      Threads.check(leader.ask(60_000, command) != null, command + " failed");
+      RunThreads.check(leader.ask(60_000, command) != null, command + " failed");
     }
     dump = (byte[]) leader.ask(60_000, "DUMP large");
-    Threads.check(dump.length > 4 << 20, "the load would fit one entry");
-    thread = Threads.start(this::run);
+    RunThreads.check(dump.length > 4 << 20, "the load would fit one entry");
+    thread = RunThreads.start(this::run);
   }
 
   void stop() throws InterruptedException {
@@ -121,16 +121,16 @@ final class WholeKeys {
             .mapToObj(i -> " " + i)
             .collect(Collectors.joining());
     List<?> both = transact(redis, "CF.MEXISTS left" + items, "CF.MEXISTS right" + items);
-    Threads.check(both.get(0).equals(both.get(1)), "half of a transaction has taken effect");
+    RunThreads.check(both.get(0).equals(both.get(1)), "half of a transaction has taken effect");
     for (int item = paired.nextSetBit(firstPair); item >= 0; item = paired.nextSetBit(item + 1)) {
       Object found = ((List<?>) both.get(0)).get(item - firstPair);
-      Threads.check(JedisClient.number(found) == 1, "the transaction " + item + " is lost");
+      RunThreads.check(JedisClient.number(found) == 1, "the transaction " + item + " is lost");
     }
     for (int slot = 0; slot < SLOTS; slot++) {
       if (marks[slot] >= 0) {
         List<?> found =
             (List<?>) call(redis, "CF.MEXISTS loaded:" + slot + " stored " + marks[slot]);
-        Threads.check(
+        RunThreads.check(
             found.stream().allMatch(flag -> JedisClient.number(flag) == 1), "a load is lost");
       }
     }
@@ -138,7 +138,7 @@ final class WholeKeys {
       Expiring key = expiring.get(Math.max(0, expiring.size() - 1 - random.nextInt(40)));
       long asked = System.currentTimeMillis();
       boolean found = JedisClient.number(call(redis, "BF.EXISTS " + key.key + " x")) == 1;
-      Threads.check(
+      RunThreads.check(
           found ? asked <= key.deadline : System.currentTimeMillis() >= key.deadline,
           key.key + (found ? " has outlived its time" : " has gone before its time"));
     }
@@ -150,7 +150,8 @@ final class WholeKeys {
       call(redis, command);
     }
     List<?> replies = (List<?>) call(redis, "EXEC");
-    Threads.check(replies.stream().noneMatch(Exception.class::isInstance), "EXEC gave " + replies);
+    RunThreads.check(
+        replies.stream().noneMatch(Exception.class::isInstance), "EXEC gave " + replies);
     return replies;
   }
 

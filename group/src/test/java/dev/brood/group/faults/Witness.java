@@ -24,7 +24,7 @@ final class Witness {
   Witness(MemberProcess member, List<KeyModel> keys) {
     this.member = member;
     this.keys = keys;
-    Threads.start(this::run);
+    RunThreads.start(this::run);
   }
 
   /** A new connection for each question, so that none waits behind an earlier one. */
@@ -34,7 +34,7 @@ final class Witness {
       KeyModel key = keys.get(round % keys.size());
       int item = key.newest;
       if (item >= 0) {
-        Threads.start(() -> ask(key.key, item));
+        RunThreads.start(() -> ask(key.key, item));
       }
     }
   }
@@ -44,7 +44,7 @@ final class Witness {
       socket.getOutputStream().write(("CF.EXISTS " + key + " " + item + "\r\n").getBytes(UTF_8));
       String reply =
           new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
-      Threads.check(!":0".equals(reply), member.name + " says that " + key + " lacks " + item);
+      RunThreads.check(!":0".equals(reply), member.name + " says that " + key + " lacks " + item);
       (":1".equals(reply) ? found : refused).incrementAndGet();
     } catch (IOException down) {
       refused.incrementAndGet();

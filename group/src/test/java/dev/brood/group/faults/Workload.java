@@ -13,28 +13,28 @@ final class Workload {
   private static final int PAUSE_MILLIS = 60;
 
   final String name;
-  final Map<KeyModel.Kind, KeyModel> keys = new EnumMap<>(KeyModel.Kind.class);
+  final Map<KeyModel.KeyUse, KeyModel> keys = new EnumMap<>(KeyModel.KeyUse.class);
   final AtomicLong checked = new AtomicLong();
 
   /** When the last pipeline that had no error was sent. */
   volatile long lastCleanNanos = System.nanoTime();
 
-  private final Client client;
+  private final GroupClient client;
   private final Random random;
   private final Thread thread;
   private volatile boolean stopped;
 
-  Workload(String name, Client client, MemberProcess leader, long seed) {
+  Workload(String name, GroupClient client, MemberProcess leader, long seed) {
     this.name = name;
     this.client = client;
     random = new Random(seed);
-    for (KeyModel.Kind kind : KeyModel.Kind.values()) {
+    for (KeyModel.KeyUse kind : KeyModel.KeyUse.values()) {
       KeyModel key = new KeyModel(name, kind);
       keys.put(kind, key);
       Object reply = leader.ask(60_000, String.format(kind.reserve, key.key));
-      Threads.check(reply != null, "could not reserve " + key.key);
+      RunThreads.check(reply != null, "could not reserve " + key.key);
     }
-    thread = Threads.start(this::run);
+    thread = RunThreads.start(this::run);
   }
 
   void stop() throws InterruptedException {
@@ -46,14 +46,14 @@ final class Workload {
   void audit(MemberProcess member) throws Exception {
     for (KeyModel key : keys.values()) {
       key.beginRound();
-      List<KeyModel.Step> steps = key.audit().toList();
+      List<KeyModel.CheckedCall> steps = key.audit().toList();
       for (int from = 0; from < steps.size(); from += 5000) {
-        List<KeyModel.Step> part = steps.subList(from, Math.min(steps.size(), from + 5000));
+        List<KeyModel.CheckedCall> part = steps.subList(from, Math.min(steps.size(), from + 5000));
         String items =
             part.stream()
                 .map(step -> step.command().substring(step.command().lastIndexOf(' ')))
                 .collect(Collectors.joining());
-        Threads.await(
+        RunThreads.await(
             member.name + " to answer",
             () -> {
               if (!(member.ask(60_000, "CF.MEXISTS " + key.key + items) instanceof List<?> found)) {
@@ -69,13 +69,13 @@ final class Workload {
   private void run() throws Exception {
     boolean repeats = !(client instanceof JedisClient);
     while (!stopped) {
-      List<KeyModel.Step> steps = new ArrayList<>();
+      List<KeyModel.CheckedCall> steps = new ArrayList<>();
       for (KeyModel key : keys.values()) {
         key.beginRound();
         for (int i = 0; i < 8; i++) {
           steps.add(key.add(repeats));
         }
-        if (key.kind == KeyModel.Kind.EXACT) {
+        if (key.kind == KeyModel.KeyUse.EXACT) {
           steps.add(key.delete(random, repeats));
         }
         for (int i = 0; i < 8; i++) {
@@ -83,7 +83,7 @@ final class Workload {
         }
       }
       long sent = System.nanoTime();
-      int[] replies = client.run(steps.stream().map(KeyModel.Step::command).toList());
+      int[] replies = client.run(steps.stream().map(KeyModel.CheckedCall::command).toList());
       if (check(steps, replies)) {
         lastCleanNanos = sent;
       }
@@ -92,12 +92,12 @@ final class Workload {
   }
 
   /** Returns whether each step had an answer. */
-  private boolean check(List<KeyModel.Step> steps, int[] replies) {
-    Threads.check(replies.length == steps.size(), name + " has lost its place in the replies");
+  private boolean check(List<KeyModel.CheckedCall> steps, int[] replies) {
+    RunThreads.check(replies.length == steps.size(), name + " has lost its place in the replies");
     long answered = 0;
     for (int i = 0; i < replies.length; i++) {
       steps.get(i).check().accept(replies[i]);
-      answered += replies[i] == Client.UNKNOWN ? 0 : 1;
+      answered += replies[i] == GroupClient.UNKNOWN ? 0 : 1;
     }
     checked.addAndGet(answered);
     return answered == replies.length;
