@@ -56,11 +56,7 @@ public final class Members implements Group {
     return this;
   }
 
-  /**
-   * Internal.
-   *
-   * @hidden
-   */
+  /** Internal: only the server calls it. */
   @Override
   public Closeable join(Host host) throws IOException {
     Address own = self != null ? self : withPort(host.address().getPort());

@@ -12,8 +12,6 @@ public interface Group {
   /**
    * Internal: takes over the server's directory, and gives its engine a keyspace before it returns.
    * The result is closed, from another thread than the event loop, once the clients have gone.
-   *
-   * @hidden
    */
   Closeable join(Host host) throws IOException;
 }
