@@ -47,7 +47,7 @@ record DedupSettings(long windowMillis, boolean eventTime, double rate) implemen
   public String toString() {
     return (isExact() ? "exact" : "approximate at " + rate)
         + " over "
-        + new DedupWindow(Duration.ofMillis(windowMillis), eventTime);
+        + DedupWindow.describe(Duration.ofMillis(windowMillis), eventTime);
   }
 
   private static DedupSettings of(DedupWindow window, double rate) {

@@ -43,6 +43,11 @@ public record DedupWindow(Duration length, boolean eventTime) implements Seriali
 
   @Override
   public String toString() {
+    return describe(length, eventTime);
+  }
+
+  /** Takes any length, as that of a damaged state. */
+  static String describe(Duration length, boolean eventTime) {
     return length + (eventTime ? " of event time" : " of processing time");
   }
 }

@@ -1,46 +1,56 @@
 package dev.brood.flink;
 
+import java.util.Arrays;
 import java.util.function.LongSupplier;
 
 /**
- * A subtask's event time: the watermark, unless that is ahead of the wall clock.
+ * A subtask's event time: the watermark, as far as that is believable, and never past the wall
+ * clock.
  *
- * <p>One stray timestamp can put the watermark years ahead, and it never comes back. Jumping to the
- * wall clock instead would still forget every id of a job that lags by more than its window. So the
- * time then follows the clock as far behind as the last plausible watermark was. Once the clock has
- * reached the watermark that was ahead, as it soon does if a producer's clock is just a little
- * fast, that lag is dropped.
+ * <p>One stray timestamp can put the watermark years ahead, and it never comes back. So a watermark
+ * is believed only if it has risen no faster than the wall clock, or if the <i>middle</i> of the
+ * recent timestamps has come as far, which a few strays do not move. While it is in doubt, the time
+ * follows that middle, as far behind as the last believed watermark was. To doubt a right one costs
+ * only memory. The last watermark, of an input that has ended, is doubted like any other.
  */
 final class EventClock {
-  /**
-   * Below the last watermark, even after an operator upstream has held that back by its delay.
-   * Timestamps are clamped to it either way, so that adding a window cannot overflow.
-   */
-  static final long END_OF_TIME = Long.MAX_VALUE / 2;
-
   private static final long NONE = Long.MIN_VALUE;
+  private static final int RECENT_EVENTS = 64;
 
   private final LongSupplier wallClock;
+
+  /** How much further a watermark may go, and still be believed. */
+  private final long slack;
+
+  private final long[] recent = new long[RECENT_EVENTS];
+  private long events;
+  private long eventsAtMiddle;
+  private long middle = NONE;
+
+  /** The earliest of the present run of middles that were ahead of the wall clock. */
+  private long firstAhead = Long.MAX_VALUE;
+
   private long watermark = NONE;
-
-  /** The first of the present run of watermarks that came before their time. */
-  private long firstAhead = NONE;
-
-  /** Until a watermark comes, the latest timestamp that was not ahead stands in for it. */
-  private long lastPlausible = NONE;
-
-  private long lag;
-  private boolean ended;
+  private long delay;
+  private long reached;
+  private long reachedAt;
   private long now = NONE;
 
   /** Takes the time of the restored state, or {@link Long#MIN_VALUE} if it has none. */
-  EventClock(LongSupplier wallClock, long restored) {
+  EventClock(LongSupplier wallClock, long window, long restored) {
     this.wallClock = wallClock;
-    onEvent(restored);
+    slack = (window + 9) / 10;
+    reached = restored;
+    reachedAt = wallClock.getAsLong();
+    if (restored != NONE) {
+      Arrays.fill(recent, restored);
+      events = RECENT_EVENTS;
+    }
   }
 
+  /** Leaves room to add or subtract a window, or another such time. */
   static long clamp(long time) {
-    return Math.max(-END_OF_TIME, Math.min(time, END_OF_TIME));
+    return Math.max(-Long.MAX_VALUE / 2, Math.min(time, Long.MAX_VALUE / 2));
   }
 
   /** As of the last watermark or {@link #tick}; {@link Long#MIN_VALUE} before any watermark. */
@@ -49,44 +59,48 @@ final class EventClock {
   }
 
   void onEvent(long timestamp) {
-    if (ended) {
-      // The input goes on, so that watermark came from a stray timestamp.
-      ended = false;
-      follow(END_OF_TIME);
-    } else if (watermark == NONE && timestamp > lastPlausible) {
-      noteIfPlausible(timestamp);
-    }
+    recent[(int) events++ & (RECENT_EVENTS - 1)] = timestamp;
   }
 
   void onWatermark(long mark) {
-    // The last watermark means that the input ended or was drained, which must forget nothing.
-    ended = mark >= END_OF_TIME;
-    if (!ended) {
-      follow(clamp(mark));
-    }
-  }
-
-  void tick() {
     long wall = wallClock.getAsLong();
-    now = wall < firstAhead ? wall - lag : Math.min(watermark, wall);
-  }
-
-  private void follow(long mark) {
-    watermark = mark;
-    if (noteIfPlausible(mark)) {
-      firstAhead = NONE;
-    } else if (firstAhead == NONE) {
-      firstAhead = mark;
+    followEvents(wall);
+    watermark = clamp(mark);
+    long byClock = reached + Math.max(0, wall - reachedAt);
+    // Before the first event there is nothing to forget.
+    if (watermark <= (events == 0 ? wall : Math.max(middle, byClock) + slack)) {
+      delay = middle > watermark ? clamp(middle - watermark) : 0;
+      reach(watermark, wall);
     }
     tick();
   }
 
-  private boolean noteIfPlausible(long time) {
+  void tick() {
     long wall = wallClock.getAsLong();
-    if (time <= wall) {
-      lastPlausible = time;
-      lag = wall - time;
+    followEvents(wall);
+    now = Math.min(Math.min(reached, watermark), wall);
+  }
+
+  private void followEvents(long wall) {
+    if (events == eventsAtMiddle) {
+      return;
     }
-    return time <= wall;
+    eventsAtMiddle = events;
+    long[] sorted = Arrays.copyOf(recent, (int) Math.min(events, RECENT_EVENTS));
+    Arrays.sort(sorted);
+    long median = sorted[(sorted.length - 1) / 2];
+    // If the producers' clocks are just a little fast, ours soon reaches their first time.
+    firstAhead = median <= wall ? Long.MAX_VALUE : Math.min(firstAhead, median);
+    if (Math.min(median, firstAhead) <= wall) {
+      middle = median;
+      reach(Math.min(watermark, middle - delay), wall);
+    }
+  }
+
+  private void reach(long time, long wall) {
+    if (time > reached) {
+      reached = time;
+      reachedAt = wall;
+    }
   }
 }

@@ -55,7 +55,6 @@ record KeyGroupCodec(DedupSettings settings) {
       throw new IOException("this uid's state was not written by Brood's Deduplicate");
     }
     int version = in.readInt();
-    // Versions 1 and 2 differ only in keyed state, where the first had no map of late events.
     if (version < 1 || version > VERSION) {
       throw new IOException("unknown state version " + version + ": it needs a newer Brood");
     }
@@ -71,10 +70,10 @@ record KeyGroupCodec(DedupSettings settings) {
   private static KeyGroupState readState(DataInputStream in, int version) throws IOException {
     long time = in.readLong();
     KeyGroupState group = new KeyGroupState(SlidingWindowFilter.readFrom(in), time);
-    for (int generations = in.readInt(); generations > 0; generations--) {
+    for (int generations = readCount(in, 0, "generations"); generations > 0; generations--) {
       BucketSet buckets = new BucketSet();
       group.generations.put(in.readLong(), buckets);
-      for (int left = in.readInt(); left > 0; left--) {
+      for (int left = readCount(in, 1, "buckets"); left > 0; left--) {
         buckets.add(in.readUnsignedShort());
       }
     }
@@ -82,5 +81,13 @@ record KeyGroupCodec(DedupSettings settings) {
       group.retired = new Retired(readState(in, version), in.readLong(), in.readLong());
     }
     return group;
+  }
+
+  private static int readCount(DataInputStream in, int least, String things) throws IOException {
+    int count = in.readInt();
+    if (count < least) {
+      throw new IOException("the state is damaged: it counts " + count + " " + things);
+    }
+    return count;
   }
 }

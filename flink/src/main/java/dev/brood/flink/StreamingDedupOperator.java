@@ -80,7 +80,7 @@ final class StreamingDedupOperator<T> extends DedupOperator<T> {
     Arrays.setAll(groups, i -> groups[i] != null ? groups[i] : KeyGroupState.empty(settings));
     retireStatesAheadOfTheClock();
     long restored = Arrays.stream(groups).mapToLong(KeyGroupState::time).max().orElseThrow();
-    eventClock = new EventClock(this::wallClock, restored);
+    eventClock = new EventClock(this::wallClock, settings.windowMillis(), restored);
     storedIds = new StoredIds(getKeyedStateBackend(), settings.windowMillis());
     counts = new StreamingMetrics(ownMetrics(), Arrays.asList(groups));
   }

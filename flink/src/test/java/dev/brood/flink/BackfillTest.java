@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A replay gives the live job's answer, wherever the watermark stands. */
+@Tag("slow")
 class BackfillTest extends OnCluster {
   private static final long HOUR = 3_600_000;
   private static final DedupWindow WINDOW = DedupWindow.ofEventTime(Duration.ofMillis(HOUR));
@@ -18,7 +19,7 @@ class BackfillTest extends OnCluster {
   private static final int EVENTS = 20_000;
 
   /** How the history reaches the operator. */
-  enum Replay {
+  enum Arrival {
     LIVE,
     NO_WATERMARK,
     RARE_WATERMARKS,
@@ -63,8 +64,7 @@ class BackfillTest extends OnCluster {
 
   @ParameterizedTest
   @EnumSource
-  @Tag("slow")
-  void everyReturnOfAnIdPassesAndEveryRepeatIsHeld(Replay replay) throws Exception {
+  void everyReturnOfAnIdPassesAndEveryRepeatIsHeld(Arrival replay) throws Exception {
     for (Mode mode : Mode.values()) {
       newOutput();
       Topic topic = new Topic(replay::eventAt);
@@ -100,6 +100,7 @@ class BackfillTest extends OnCluster {
                   time + random.nextLong(-disorder, disorder),
                   random.nextInt(100) == 0 ? watermark : Long.MIN_VALUE);
             });
+    topic.inSteps(-10 * window, (window + 9) / 10);
     DedupWindow length = DedupWindow.ofEventTime(Duration.ofMillis(window));
     finish(start(mode, length, topic, cluster.jobOptions(backend, 2)), topic, EVENTS);
     assertThat(new Model(mode, window).judge(topic, EVENTS, output))

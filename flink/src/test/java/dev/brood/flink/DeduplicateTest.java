@@ -33,7 +33,7 @@ class DeduplicateTest extends OnCluster {
             "late 7 6000", // a repeat: remembered from the watermark at which it came
             "late 6001 6000", // new: its own timestamp is far from the first's
             "late 7 6000");
-    Job job = start(mode, SECOND, topic);
+    Job job = start(mode, SECOND, topic.inSteps(-1, 100));
     job.feed(topic, 8);
     assertThat(ReportedMetrics.sum(job, "emitted")).isEqualTo(5);
     assertThat(ReportedMetrics.sum(job, "repeats")).isEqualTo(3);
@@ -61,7 +61,7 @@ class DeduplicateTest extends OnCluster {
   @Test
   void exactModeForgetsToTheMillisecond() throws Exception {
     Topic topic = Topic.of("a 0 1000", "a 0 1001", "a 0 2001", "a 0 2002", "a 0 2002");
-    finish(start(Mode.EXACT, SECOND, topic), topic, 5);
+    finish(start(Mode.EXACT, SECOND, topic.inSteps(-1, 100)), topic, 5);
     assertThat(output.emitted()).containsExactly(0L, 2L, 4L);
   }
 
@@ -119,6 +119,7 @@ class DeduplicateTest extends OnCluster {
   void idleInputHoldsNothingBackAndExpiredIdsAreFreed(Mode mode, String backend) throws Exception {
     int ids = 20_000;
     Topic busy = new Topic(at -> new Event(at, "id-" + at, at % 2 * -500, at < ids ? -1 : 5_000));
+    busy.inSteps(-1, 100);
     Topic quiet = Topic.of("woken 0 0");
     quiet.allowIdleness();
     Job job =

@@ -47,7 +47,7 @@ class SavepointTest extends OnCluster {
     assumeTrue(
         name.endsWith("1.20")
             || !EnvironmentInformation.getVersion().matches("(1|2\\.[0-2])\\..*"));
-    Topic topic = new Topic(SavepointTest::savedEvent).from(200);
+    Topic topic = new Topic(SavepointTest::savedEvent).from(200).inSteps(995, 100);
     finish(start(mode, SECOND, topic, fromSaved(name, backend)), topic, 600);
     assertThat(output.emitted()).isEqualTo(LongStream.range(400, 400 + expired).boxed().toList());
     assertThat(output.repeats()).hasSize(400 - expired);
@@ -136,6 +136,10 @@ class SavepointTest extends OnCluster {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     codec.write(KeyGroupState.empty(settings), out);
     byte[] bytes = out.toByteArray();
+    bytes[8] = -1;
+    assertThatIOException()
+        .isThrownBy(() -> codec.read(new ByteArrayInputStream(bytes)))
+        .withMessageContaining("the state is exact over PT-");
     bytes[7] = 4;
     assertThatIOException()
         .isThrownBy(() -> codec.read(new ByteArrayInputStream(bytes)))
@@ -144,6 +148,18 @@ class SavepointTest extends OnCluster {
     assertThatIOException()
         .isThrownBy(() -> codec.read(new ByteArrayInputStream(bytes)))
         .withMessageContaining("not written by");
+  }
+
+  @Test
+  void aGenerationWithoutBucketsIsRefusedAsDamage() throws IOException {
+    KeyGroupCodec codec = new KeyGroupCodec(DedupSettings.exact(SECOND));
+    KeyGroupState group = KeyGroupState.empty(codec.settings());
+    group.generations.put(0L, new BucketSet());
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    codec.write(group, out);
+    assertThatIOException()
+        .isThrownBy(() -> codec.read(new ByteArrayInputStream(out.toByteArray())))
+        .withMessage("the state is damaged: it counts 0 buckets");
   }
 
   private Configuration from(String savepoint, String backend) throws IOException {

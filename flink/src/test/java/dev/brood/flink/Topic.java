@@ -30,6 +30,8 @@ final class Topic {
   private volatile long released;
   private volatile boolean ended;
   private volatile boolean idle;
+  private long watermark;
+  private long step;
 
   Topic(LongFunction<Event> events) {
     this.events = events;
@@ -53,6 +55,13 @@ final class Topic {
   /** Makes the next job start at this offset, unless its savepoint has another. */
   Topic from(long offset) {
     sent.set(offset);
+    return this;
+  }
+
+  /** Makes the watermark start at a time and rise in steps, small enough to be believed at once. */
+  Topic inSteps(long from, long step) {
+    watermark = from;
+    this.step = step;
     return this;
   }
 
@@ -125,7 +134,13 @@ final class Topic {
       return last ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
     Event event = at(offset);
+    if (step > 0) {
+      out.emitWatermark(new Watermark(watermark));
+    }
     out.collect(event, event.timestamp());
+    while (step > 0 && watermark + step < event.watermark()) {
+      out.emitWatermark(new Watermark(watermark += step));
+    }
     // Flink drops a watermark that does not rise.
     out.emitWatermark(new Watermark(event.watermark()));
     sent.lazySet(offset + 1);

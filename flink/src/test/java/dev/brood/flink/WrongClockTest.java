@@ -29,13 +29,19 @@ class WrongClockTest {
     }
   }
 
-  /** A job that is live or a month behind, with a stray that is a year ahead or at the very end. */
+  /**
+   * A job that is live or a month behind. The stray is a year ahead, at the very end, or at a time
+   * that the clock has reached or soon will.
+   */
   @ParameterizedTest
   @CsvSource({
     "EXACT, 0, 1731536000000",
     "APPROXIMATE, 0, 1731536000000",
     "EXACT, 30, 1731536000000",
-    "APPROXIMATE, 30, 9223372036854775806"
+    "APPROXIMATE, 30, 9223372036854775806",
+    "EXACT, 30, 1699999000000",
+    "APPROXIMATE, 30, 1699999000000",
+    "EXACT, 30, 1700000001000"
   })
   void aStrayForgetsNothingAndTimeGoesOn(Mode mode, int daysBehind, long stray) throws Exception {
     long then = NOW - Duration.ofDays(daysBehind).toMillis();
@@ -45,24 +51,26 @@ class WrongClockTest {
     operator.processElement("stray", stray);
     operator.processWatermark(stray);
     assertThat(passed("a", then)).isZero();
-    operator.setProcessingTime(NOW + WINDOW / 2);
-    assertThat(passed("a", then + WINDOW / 2)).isZero();
+    operator.setProcessingTime(NOW + 3 * WINDOW);
+    assertThat(passed("a", then + WINDOW / 2)).as("after a stall").isZero();
 
-    restart(NOW + WINDOW / 2);
+    restart(NOW + 3 * WINDOW);
+    operator.processElement("stray", stray);
     operator.processWatermark(stray);
     assertThat(passed("a", then + WINDOW / 2)).isZero();
 
-    operator.setProcessingTime(NOW + 3 * WINDOW);
+    assertThat(passed("b", then + 3 * WINDOW)).isEqualTo(IDS);
+    operator.setProcessingTime(NOW + 4 * WINDOW);
     assertThat(passed("a", then)).as("once forgotten").isEqualTo(IDS);
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aStrayBeforeAnyOtherWatermarkForgetsNothing(Mode mode) throws Exception {
+  @CsvSource({"EXACT, 31536000000", "APPROXIMATE, 31536000000", "EXACT, -1000"})
+  void aStrayBeforeAnyOtherWatermarkForgetsNothing(Mode mode, long lead) throws Exception {
     start(mode, true, NOW);
     assertThat(passed("a", NOW - YEAR)).isEqualTo(IDS);
-    operator.processElement("stray", NOW + YEAR);
-    operator.processWatermark(NOW + YEAR);
+    operator.processElement("stray", NOW + lead);
+    operator.processWatermark(NOW + lead);
     assertThat(passed("a", NOW - YEAR)).isZero();
   }
 
@@ -119,14 +127,45 @@ class WrongClockTest {
     assertThat(passed("first", 0) + passed("second", 0)).isEqualTo(2 * IDS);
   }
 
+  /**
+   * A third of the events are stamped with the present, and the replay is faster than the clock.
+   */
+  @Test
+  void amidStraysTheTimeKeepsItsDistanceFromTheEvents() {
+    EventClock clock = new EventClock(() -> NOW, WINDOW, Long.MIN_VALUE);
+    clock.onEvent(0);
+    clock.onWatermark(-500);
+    for (long time = 0; time < 100 * WINDOW; time += WINDOW) {
+      for (int i = 0; i < 100; i++) {
+        clock.onEvent(i % 3 == 0 ? NOW - YEAR + time : time);
+      }
+      clock.onWatermark(NOW - YEAR + time);
+      clock.onEvent(time);
+      clock.tick();
+      assertThat(clock.now()).isEqualTo(time - 500);
+    }
+  }
+
+  @Test
+  void aLiveJobBelievesEveryWatermarkThoughFewEventsCome() {
+    long[] wall = {NOW};
+    EventClock clock = new EventClock(() -> wall[0], WINDOW, Long.MIN_VALUE);
+    for (; wall[0] < NOW + 100 * WINDOW; wall[0] += 3 * WINDOW) {
+      clock.onEvent(wall[0]);
+      clock.onWatermark(wall[0] - 500);
+      assertThat(clock.now()).isEqualTo(wall[0] - 500);
+    }
+  }
+
   @Test
   void aProducersFastClockLeavesNoLag() {
     long[] wall = {NOW};
-    EventClock clock = new EventClock(() -> wall[0], Long.MIN_VALUE);
+    EventClock clock = new EventClock(() -> wall[0], WINDOW, Long.MIN_VALUE);
     clock.onWatermark(NOW - YEAR);
     for (; wall[0] < NOW + 2_000; wall[0] += 100) {
+      clock.onEvent(wall[0] + 1_000);
       clock.onWatermark(wall[0] + 1_000);
-      assertThat(clock.now()).isEqualTo(wall[0] < NOW + 1_000 ? wall[0] - YEAR : wall[0]);
+      assertThat(clock.now()).isEqualTo(wall[0] < NOW + 1_000 ? NOW - YEAR : wall[0]);
     }
   }
 
