@@ -75,6 +75,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>1.7.36</version>
@@ -117,7 +123,7 @@
 
   <profiles>
     <profile>
-      <!-- Lists the jars for the demo and the benchmark, which run from the test classes. -->
+      <!-- Lists the jars for the demo, the benchmark and the fuzzer, which run from the test classes. -->
       <id>classpath</id>
       <build>
         <plugins>
