@@ -66,6 +66,12 @@ final class GuardedColumn<K> {
     if (!postgres && !product.equals("H2")) {
       throw new IllegalArgumentException("this store is for PostgreSQL and H2, not " + product);
     }
+    String remote =
+        "SELECT 1 FROM INFORMATION_SCHEMA.SESSIONS WHERE SESSION_ID = SESSION_ID() AND SERVER IS NOT NULL";
+    if (!postgres && !jdbc.queryForList(remote).isEmpty()) {
+      throw new IllegalArgumentException(
+          "H2 must be embedded, as it has no lock that protects the inserts of a paused process");
+    }
   }
 
   static String checkedName(String column) {

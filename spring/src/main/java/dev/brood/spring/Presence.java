@@ -36,7 +36,8 @@ import org.springframework.util.CustomizableThreadCreator;
  *   <li>A row is deleted only by another instance, once it is marked as left or has long stood
  *       still. So one that slept through a visit still finds a row of others, or its own gone.
  *   <li>A transaction that inserts holds a shared lock on its instance's row, or fails. So however
- *       long it is held up, no other is alone before it has ended. H2 has no such lock.
+ *       long it is held up, no other is alone before it has ended. H2 has no such lock, and so must
+ *       be embedded, where all instances pause together.
  * </ul>
  */
 final class Presence implements TransactionSynchronization {
@@ -56,10 +57,10 @@ final class Presence implements TransactionSynchronization {
   private record Sighting(long count, long since) {}
 
   /** Times are those of {@link System#nanoTime}. */
-  private record Standing(long term, boolean alone, long beatAt, long writesFrom) {}
+  private record Tenure(long term, boolean alone, long beatAt, long writesFrom) {}
 
   private Map<String, Sighting> others = Map.of();
-  private volatile Standing standing = new Standing(0, false, 0, 0);
+  private volatile Tenure standing = new Tenure(0, false, 0, 0);
   private volatile boolean joining;
   private volatile boolean left;
 
@@ -97,7 +98,7 @@ final class Presence implements TransactionSynchronization {
   }
 
   long term() {
-    Standing now = standing;
+    Tenure now = standing;
     boolean leased = System.nanoTime() - now.beatAt < LEASE_BEATS * beatNanos;
     return now.alone && leased && !left ? now.term : -1;
   }
@@ -166,7 +167,7 @@ final class Presence implements TransactionSynchronization {
     boolean live = others.values().stream().anyMatch(other -> other.count != LEFT);
     long writesFrom = joining ? now + (live ? LEASE_BEATS * beatNanos : 0) : standing.writesFrom;
     long term = standing.term + (joining || !others.isEmpty() ? 1 : 0);
-    standing = new Standing(term, others.isEmpty(), start, writesFrom);
+    standing = new Tenure(term, others.isEmpty(), start, writesFrom);
     joining = false;
     String delete =
         "DELETE FROM %1$s WHERE instance IN"

@@ -33,7 +33,8 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * A table in PostgreSQL or H2, by a column of unique keys, as the {@link Store} of a guard.
+ * A table in PostgreSQL or an embedded H2, by a column of unique keys, as the {@link Store} of a
+ * guard.
  *
  * <pre>{@code
  * var store = TableStore.open(dataSource, "users", "email", String.class);

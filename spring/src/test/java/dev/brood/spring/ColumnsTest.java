@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.brood.KeyEncoder;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
+import org.h2.tools.Server;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,6 +125,18 @@ class ColumnsTest extends DatabaseFixture {
     assertThatIllegalArgumentException()
         .isThrownBy(open(database, String.class, NO_BEATS)::encoder)
         .withMessageContaining("not deterministic");
+  }
+
+  @Test
+  void anH2ServerIsRefused() throws SQLException {
+    Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
+    toClose.push(server::stop);
+    String remote = "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:remote";
+    var served = pool(settings -> settings.setJdbcUrl(remote));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> TableStore.open(served, "users", "email", String.class))
+        .withMessageContaining("must be embedded");
   }
 
   @Test
