@@ -68,6 +68,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>dev.brood.spark.catalyst</excludePackageNames>
+        </configuration>
       </plugin>
     </plugins>
   </build>

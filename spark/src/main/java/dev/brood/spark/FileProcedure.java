@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 record FileProcedure(String name, String description, List<ProcedureParameter> declared, Body body)
     implements UnboundProcedure, BoundProcedure {
   interface Body {
-    CuckooFilter make(Arguments arguments) throws IOException;
+    CuckooFilter make(CallArguments arguments) throws IOException;
   }
 
   /** One call's values, by their parameters' names. */
-  record Arguments(FileProcedure procedure, InternalRow values) {
+  record CallArguments(FileProcedure procedure, InternalRow values) {
     @Nullable String optionalText(String name) {
       return Objects.toString(valueOf(name), null);
     }
@@ -98,7 +98,7 @@ record FileProcedure(String name, String description, List<ProcedureParameter> d
 
   @Override
   public Iterator<Scan> call(InternalRow values) {
-    Arguments arguments = new Arguments(this, values);
+    CallArguments arguments = new CallArguments(this, values);
     String path = arguments.text("path");
     try {
       CuckooFilter filter = body.make(arguments);

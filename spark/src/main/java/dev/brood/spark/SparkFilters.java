@@ -117,9 +117,8 @@ public final class SparkFilters {
       Column key,
       String fromVersion,
       String toVersion) {
-    SparkRelease.check();
-    VersionStep step = VersionStep.named(fromVersion, toVersion);
-    return new Changes(filter, step, added, deleted, key).applyBeside(table);
+    return changes(filter, VersionStep.named(fromVersion, toVersion), added, deleted, key)
+        .applyBeside(table);
   }
 
   /**
@@ -130,8 +129,7 @@ public final class SparkFilters {
    */
   public static CuckooFilter update(
       CuckooFilter filter, Dataset<?> table, Dataset<?> added, Dataset<?> deleted, Column key) {
-    SparkRelease.check();
-    return new Changes(filter, VersionStep.UNNAMED, added, deleted, key).applyBeside(table);
+    return changes(filter, VersionStep.UNNAMED, added, deleted, key).applyBeside(table);
   }
 
   /**
@@ -146,9 +144,8 @@ public final class SparkFilters {
       Column key,
       String fromVersion,
       String toVersion) {
-    SparkRelease.check();
-    VersionStep step = VersionStep.named(fromVersion, toVersion);
-    return new Changes(filter, step, added, deleted, key).applyAsUnique();
+    return changes(filter, VersionStep.named(fromVersion, toVersion), added, deleted, key)
+        .applyAsUnique();
   }
 
   /**
@@ -157,8 +154,7 @@ public final class SparkFilters {
    */
   public static CuckooFilter updateUnique(
       CuckooFilter filter, Dataset<?> added, Dataset<?> deleted, Column key) {
-    SparkRelease.check();
-    return new Changes(filter, VersionStep.UNNAMED, added, deleted, key).applyAsUnique();
+    return changes(filter, VersionStep.UNNAMED, added, deleted, key).applyAsUnique();
   }
 
   /**
@@ -181,5 +177,11 @@ public final class SparkFilters {
   public static CuckooFilter load(String path) throws IOException {
     SparkRelease.check();
     return HadoopFile.at(SparkSession.active(), path).read();
+  }
+
+  private static Changes changes(
+      CuckooFilter filter, VersionStep step, Dataset<?> added, Dataset<?> deleted, Column key) {
+    SparkRelease.check();
+    return new Changes(filter, step, added, deleted, key);
   }
 }

@@ -4,7 +4,7 @@ import static org.apache.spark.sql.types.DataTypes.DoubleType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import dev.brood.CuckooFilter;
-import dev.brood.spark.FileProcedure.Arguments;
+import dev.brood.spark.FileProcedure.CallArguments;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -103,7 +103,7 @@ public final class SqlProcedures implements ProcedureCatalog {
             arguments -> changes(arguments).applyAsUnique()));
   }
 
-  private static CuckooFilter build(Arguments arguments) {
+  private static CuckooFilter build(CallArguments arguments) {
     CuckooFilter filter =
         SparkFilters.build(
             arguments.table("source"), arguments.expression("key"), arguments.number("rate"));
@@ -111,7 +111,7 @@ public final class SqlProcedures implements ProcedureCatalog {
     return filter;
   }
 
-  private static Changes changes(Arguments arguments) throws IOException {
+  private static Changes changes(CallArguments arguments) throws IOException {
     String from = arguments.optionalText("from_version");
     String to = arguments.optionalText("to_version");
     if (arguments.optionalText("added") == null && arguments.optionalText("deleted") == null) {
@@ -126,7 +126,7 @@ public final class SqlProcedures implements ProcedureCatalog {
   }
 
   /** A table that was left out has no rows, and the other one's columns. */
-  private static Dataset<Row> rows(Arguments arguments, String name, String other) {
+  private static Dataset<Row> rows(CallArguments arguments, String name, String other) {
     return arguments.optionalText(name) != null
         ? arguments.table(name)
         : arguments.table(other).limit(0);

@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +20,7 @@ class AntiJoinTest {
   /** Both sides have repeats and nulls, and the target is large enough for false positives. */
   @ParameterizedTest
   @ValueSource(strings = {"n", "string(n)", "struct(n AS a, id % 2 AS b)"})
+  @Tag("slow")
   void itEqualsSparksAntiJoin(String key) {
     Dataset<Row> batch = spark.range(3_000).selectExpr("id", "nullif(id DIV 2, 7) AS n");
     Dataset<Row> target = spark.range(50_000).selectExpr("id", "nullif(id DIV 2 * 3, 9) AS n");

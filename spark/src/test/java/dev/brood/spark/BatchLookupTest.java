@@ -19,10 +19,12 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A large filter is asked in batches where that is safe. Each query must equal an exact one. */
+@Tag("slow")
 class BatchLookupTest {
   private static final Column EXACT = expr("coalesce(id % 3 = 0, false)");
 

@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,7 @@ class BuildTest {
         "1000000 | 7  | if(id % 5 = 0, id DIV 5, 0)    | 200000",
         "400000  | 3  | if(id < 100000, id, NULL)      | 100000"
       })
+  @Tag("slow")
   void eachDistinctKeyIsStoredOnceInLittleSpace(long rows, int partitions, String key, int keys) {
     CuckooFilter filter =
         DistributedBuild.run(spark.range(0, rows, 1, partitions), expr(key), 0.001, 1);

@@ -17,13 +17,15 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Saves to a local folder through a file system that can fail, directly and under ViewFs. */
+@Tag("slow")
 class FailedSaveTest {
-  private static volatile Fault fault = Fault.NONE;
+  private static volatile SaveFault fault = SaveFault.NONE;
 
   private final SparkSession spark = Sessions.shared();
   private final CuckooFilter old = CuckooFilter.create(10, 0.01);
@@ -31,7 +33,7 @@ class FailedSaveTest {
 
   @TempDir private Path folder;
 
-  private enum Fault {
+  private enum SaveFault {
     NONE,
     WRITE_THROWS,
     RENAME_THROWS,
@@ -55,10 +57,10 @@ class FailedSaveTest {
     @Override
     public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
         throws IOException {
-      if (fault == Fault.RENAME_THROWS) {
+      if (fault == SaveFault.RENAME_THROWS) {
         throw new IOException("the store is away");
       }
-      return fault != Fault.RENAME_SAYS_NO && super.rename(from, to);
+      return fault != SaveFault.RENAME_SAYS_NO && super.rename(from, to);
     }
 
     @Override
@@ -69,7 +71,7 @@ class FailedSaveTest {
       return new FilterOutputStream(file) {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-          if (fault == Fault.WRITE_THROWS) {
+          if (fault == SaveFault.WRITE_THROWS) {
             throw new IOException("the store is full");
           }
           file.write(bytes, offset, length);
@@ -80,7 +82,7 @@ class FailedSaveTest {
 
   @BeforeEach
   void mount() {
-    fault = Fault.NONE;
+    fault = SaveFault.NONE;
     spark.conf().set("fs.failing.impl", FailingFileSystem.class.getName());
     spark.conf().set("fs.viewfs.impl.disable.cache", true);
     spark.conf().set("fs.viewfs.mounttable.default.link./filters", "failing://" + folder);
@@ -99,7 +101,7 @@ class FailedSaveTest {
   @ValueSource(booleans = {false, true})
   void aFailedWriteLeavesTheOldFilter(boolean mounted) throws IOException {
     String path = saveOld(mounted);
-    fault = Fault.WRITE_THROWS;
+    fault = SaveFault.WRITE_THROWS;
     assertThatIOException()
         .isThrownBy(() -> SparkFilters.save(next, path))
         .withMessageContaining("is full");
@@ -110,7 +112,7 @@ class FailedSaveTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFailedRenameLeavesTheNewFilterAndSaysWhere(boolean mounted) throws IOException {
-    for (Fault kind : List.of(Fault.RENAME_THROWS, Fault.RENAME_SAYS_NO)) {
+    for (SaveFault kind : List.of(SaveFault.RENAME_THROWS, SaveFault.RENAME_SAYS_NO)) {
       String path = saveOld(mounted);
       fault = kind;
       var failure = assertThatIOException().isThrownBy(() -> SparkFilters.save(next, path));
@@ -127,7 +129,7 @@ class FailedSaveTest {
   }
 
   private String saveOld(boolean mounted) throws IOException {
-    fault = Fault.NONE;
+    fault = SaveFault.NONE;
     String path = (mounted ? "viewfs:///filters" : "failing://" + folder) + "/ids.brood";
     SparkFilters.save(old, path);
     return path;

@@ -11,6 +11,8 @@ import dev.brood.CuckooFilter;
 import dev.brood.KeyEncoder;
 import dev.brood.KeyRules;
 import dev.brood.TypedFilter;
+import dev.brood.spark.catalyst.FilterKeys;
+import dev.brood.spark.catalyst.KeyHash;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -28,6 +30,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,6 +144,7 @@ class KeysTest {
           string(id) COLLATE UTF8_BINARY_RTRIM    | concat(id, '  ') COLLATE UTF8_BINARY_RTRIM
           CAST(id AS decimal(38, 18))             | id
           """)
+  @Tag("slow")
   void valuesThatSparkFindsEqualAreOneKey(String stored, String probed) {
     Dataset<Row> keys = ids.where("id < 1").select(expr(stored).as("stored"));
     List<Long> joined =
@@ -167,6 +171,7 @@ class KeysTest {
           CAST(id AS decimal(38, 0)) | CAST(id + 0.25 AS decimal(5, 2))
           id                         | CAST(concat(id, '.0000000000000000001') AS decimal(20, 19))
           """)
+  @Tag("slow")
   void numbersThatSparkRoundsToCompareAreRefused(String whole, String fraction) throws IOException {
     assertThat(ids.where(whole + " = " + fraction).count()).isEqualTo(4);
     String why = "more than 38 digits";
@@ -250,6 +255,7 @@ class KeysTest {
   }
 
   @Test
+  @Tag("slow")
   void paddingDoesNotCount(@TempDir Path folder) throws IOException {
     spark.sql(
         """
@@ -329,6 +335,7 @@ class KeysTest {
           current_date()             | timestamp(current_date())  | texts (built from date), not texts (TIMESTAMP)
           struct(id, now())          | struct(id, localtimestamp()) | keys of 2 fields (built from number, timestamp)
           """)
+  @Tag("slow")
   void aColumnThatCouldMissIsRefusedInEveryCall(String stored, String probed, String kinds)
       throws IOException {
     assertRefusedInEveryCall(stored, probed, "the filter was made for " + kinds);
@@ -375,6 +382,29 @@ class KeysTest {
             "keyTypes",
             "number:21.1,text,char,boolean,date,timestamp,timestamp_ntz,number:20.0;spaces")
         .isEqualTo(CORE.notes(SparkFilters.build(ids, expr(key), 0.01, "2025-03-01")));
+  }
+
+  /** Saved filters depend on these. Each is the library's hash of the manual's text, or long. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          -7Y                                | 1595795619969595223
+          7.50                               | 6956836716815577092
+          100.0                              | 7132417703827025083
+          'ab ' COLLATE UTF8_BINARY_RTRIM    | -5936103896692195205
+          struct('ab')                       | -5936103896692195205
+          true                               | 8527725803443723594
+          DATE'2025-03-01'                   | -1717506854728658231
+          TIMESTAMP'2025-03-01 11:00:00+01'  | 839849177226551085
+          TIMESTAMP_NTZ'2025-03-01 10:00:00' | -7480760468367687457
+          """)
+  void aColumnByItselfKeepsItsHash(String key, long underSeed1) {
+    Dataset<Row> row = spark.sql("VALUES (0)");
+    Row hashed = KeyHash.select(row, expr(key), FilterKeys.of(row, expr(key), 1)).head();
+    assertThat(hashed.getLong(0)).isEqualTo(underSeed1);
   }
 
   private static CuckooFilter saved(String name) throws IOException {

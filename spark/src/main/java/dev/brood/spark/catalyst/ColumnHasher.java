@@ -17,7 +17,7 @@ final class ColumnHasher {
 
   private final KeyHasher hasher;
   private final KeyKind kind;
-  private final List<KeyColumn.Part> parts;
+  private final List<KeyColumn.KeyPart> parts;
   private final PartType[] types;
   private final boolean isStruct;
 

@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** A key's column, seen as a list of parts: itself, or the fields of a struct at any depth. */
 final class KeyColumn {
   private final DataType type;
-  private final List<Part> parts = new ArrayList<>();
+  private final List<KeyPart> parts = new ArrayList<>();
 
   /**
    * @param declared the type, where Spark would show a {@code char(n)} as a string
    * @param reader from the column's value to the part's; null gives null
    */
-  record Part(DataType declared, UnaryOperator<@Nullable Object> reader) {}
+  record KeyPart(DataType declared, UnaryOperator<@Nullable Object> reader) {}
 
   private KeyColumn(DataType type, Metadata metadata) {
     this.type = type;
@@ -51,7 +51,7 @@ final class KeyColumn {
     return new KeyColumn(field.dataType(), field.metadata());
   }
 
-  List<Part> parts() {
+  List<KeyPart> parts() {
     return parts;
   }
 
@@ -67,7 +67,7 @@ final class KeyColumn {
   /** Why the column's values cannot be keys, if so. */
   Optional<String> fault() {
     return parts.stream()
-        .map(Part::declared)
+        .map(KeyPart::declared)
         .filter(part -> PartType.of(part).isEmpty())
         .findFirst()
         .map(
@@ -109,7 +109,7 @@ final class KeyColumn {
             .filter(raw -> CharVarcharUtils.replaceCharVarcharWithString(raw).sameType(type))
             .getOrElse(() -> type);
     if (!(declared instanceof StructType struct) || struct.isEmpty()) {
-      parts.add(new Part(declared, reader));
+      parts.add(new KeyPart(declared, reader));
       return;
     }
     for (int i = 0; i < struct.length(); i++) {

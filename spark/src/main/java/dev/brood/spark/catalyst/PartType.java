@@ -20,7 +20,7 @@ import org.apache.spark.unsafe.types.UTF8String;
  * What one part of a key can be. Within a type, values that Spark finds equal give one key. The
  * names are saved in filters, so they must not change.
  */
-public enum PartType {
+enum PartType {
   NUMBER,
   TEXT,
 

@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.IntegralType;
  * @param whole the most digits that a number's type has before its point
  * @param fraction the most after it
  */
-public record StoredPart(PartType type, int whole, int fraction) implements Serializable {
+record StoredPart(PartType type, int whole, int fraction) implements Serializable {
   static final StoredPart BIGINT = of(DataTypes.LongType);
 
   private static final Pattern NUMBER = Pattern.compile("number:(\\d\\d?)\\.(\\d\\d?)");
