@@ -39,7 +39,7 @@ final class GrowthSuite {
   private final int lastPowerOfTen;
   private final Figures figures = new Figures();
 
-  private record Step(long keys, double bits, double rate, double expectedRate) {}
+  private record GrowthPoint(long keys, double bits, double rate, double expectedRate) {}
 
   GrowthSuite(Selection run) {
     this.run = run;
@@ -57,7 +57,7 @@ final class GrowthSuite {
     }
     Neighbours.exercise();
     Contest.run(cases, run.effort(), figures);
-    List<Step> steps = grow();
+    List<GrowthPoint> steps = grow();
 
     Page page = new Page("Growth", run.command("growth"));
     page.heading("Space and rate with no estimate");
@@ -67,23 +67,24 @@ final class GrowthSuite {
     run.output().write("growth", page);
   }
 
-  private List<Step> grow() {
+  private List<GrowthPoint> grow() {
     System.err.println("growing to 10^" + lastPowerOfTen + " keys");
     CuckooFilter filter = CuckooFilter.builder().falsePositiveRate(Contender.RATE).build();
-    List<Step> steps = new ArrayList<>();
+    List<GrowthPoint> steps = new ArrayList<>();
     for (int step = 4 * STEPS_PER_DECADE; step <= lastPowerOfTen * STEPS_PER_DECADE; step++) {
       long size = Math.round(Math.pow(10, (double) step / STEPS_PER_DECADE));
       Bulk.fillTo(filter, size);
       double rate = Bulk.lookUp(filter, 0, run.effort().probes() / 2).shareOfYes();
       double bits = 8.0 * filter.sizeInBytes() / size;
-      steps.add(new Step(size, bits, rate, filter.expectedFalsePositiveRate()));
+      steps.add(new GrowthPoint(size, bits, rate, filter.expectedFalsePositiveRate()));
     }
     return steps;
   }
 
-  private String summary(List<Step> steps) {
-    DoubleSummaryStatistics bits = steps.stream().mapToDouble(Step::bits).summaryStatistics();
-    double worstRate = steps.stream().mapToDouble(Step::rate).max().orElseThrow();
+  private String summary(List<GrowthPoint> steps) {
+    DoubleSummaryStatistics bits =
+        steps.stream().mapToDouble(GrowthPoint::bits).summaryStatistics();
+    double worstRate = steps.stream().mapToDouble(GrowthPoint::rate).max().orElseThrow();
     return Page.format(
         "A filter with a rate of 0.1%% and no estimate was measured at %d sizes from 10^4 to 10^%d"
             + " keys.\nIt took %.1f bits a key on average, and %.1f at most. Its highest measured"
@@ -91,13 +92,13 @@ final class GrowthSuite {
         steps.size(), lastPowerOfTen, bits.getAverage(), bits.getMax(), Page.percent(worstRate));
   }
 
-  private void draw(Page page, List<Step> steps) throws IOException {
+  private void draw(Page page, List<GrowthPoint> steps) throws IOException {
     Axis size = Axis.log("keys");
     Chart bits =
         new Chart(
                 "Space while growing with no estimate, at 0.1%",
                 size, Axis.linear("bits a key").fromZero())
-            .line("growing", points(steps, Step::bits))
+            .line("growing", points(steps, GrowthPoint::bits))
             .dashed("made for that size", points(steps, GrowthSuite::bitsIfMadeFor));
     run.output().draw(page, "Bits a key against size", "growth-bits", bits.toSvg());
     Chart rate =
@@ -105,18 +106,18 @@ final class GrowthSuite {
                 "False-positive rate while growing with no estimate",
                 size,
                 Axis.linear("rate").fromZero().percent())
-            .line("expected", points(steps, Step::expectedRate))
-            .scatter("measured", points(steps, Step::rate))
+            .line("expected", points(steps, GrowthPoint::expectedRate))
+            .scatter("measured", points(steps, GrowthPoint::rate))
             .dashed("asked for", points(steps, step -> Contender.RATE));
     run.output().draw(page, "Measured rate against size", "growth-rate", rate.toSvg());
   }
 
-  private static double bitsIfMadeFor(Step step) {
+  private static double bitsIfMadeFor(GrowthPoint step) {
     CuckooFilter.Builder builder = CuckooFilter.builder().falsePositiveRate(Contender.RATE);
     return 8.0 * builder.expectedKeys(step.keys()).sizeInBytes() / step.keys();
   }
 
-  private static List<Point> points(List<Step> steps, ToDoubleFunction<Step> y) {
+  private static List<Point> points(List<GrowthPoint> steps, ToDoubleFunction<GrowthPoint> y) {
     return steps.stream()
         .map(step -> new Point((double) step.keys(), y.applyAsDouble(step)))
         .toList();

@@ -29,7 +29,7 @@ class GuardModelTest {
   private static final int KEYS = 12;
   private static final int SETTLE = 40;
 
-  private static final class Fault extends RuntimeException {
+  private static final class InjectedFault extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
@@ -71,7 +71,7 @@ class GuardModelTest {
 
           @Override
           public boolean insert(byte[] key, String value) {
-            throw new Fault();
+            throw new InjectedFault();
           }
 
           @Override
@@ -109,8 +109,8 @@ class GuardModelTest {
     }
   }
 
-  private static final class History implements Store<Long, Long, Fault> {
-    final Guard<Long, Long, Fault> guard;
+  private static final class History implements Store<Long, Long, InjectedFault> {
+    final Guard<Long, Long, InjectedFault> guard;
     private final int seed;
     private final SplittableRandom random;
     private final Reports reports;
@@ -138,7 +138,7 @@ class GuardModelTest {
       depth++;
       try {
         act();
-      } catch (Fault expected) {
+      } catch (InjectedFault expected) {
         assertThat(calm).isFalse();
       } finally {
         depth--;
@@ -231,7 +231,7 @@ class GuardModelTest {
         step();
       }
       if (!calm && random.nextInt(400) == 0) {
-        throw new Fault();
+        throw new InjectedFault();
       }
     }
 
@@ -259,7 +259,7 @@ class GuardModelTest {
     private void apply(long key, boolean stored) {
       boolean locks = reports == Reports.OUTCOMES;
       if (locks && open.stream().anyMatch(it -> it != current && it.writes.containsKey(key))) {
-        throw new Fault();
+        throw new InjectedFault();
       } else if (current == null) {
         commit(key, stored);
       } else if (locks || random.nextInt(8) != 0) {

@@ -42,6 +42,7 @@ class BatchExecutionTest extends OnCluster {
 
   @ParameterizedTest
   @CsvSource({"EXACT, 1, BATCH", "EXACT, 6, BATCH", "APPROXIMATE, 10, AUTOMATIC"})
+  @Tag("slow")
   void givesTheAnswerOfAStreamInTimeOrder(Mode mode, int parallelism, RuntimeExecutionMode runtime)
       throws Exception {
     // Small tasks make the scheduler cut the key groups into ranges of its own.

@@ -14,10 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(300)
+@Tag("slow")
 class FailoverTest {
   @ParameterizedTest
   @CsvSource({"EXACT, rocksdb", "EXACT, hashmap", "APPROXIMATE, rocksdb", "APPROXIMATE, hashmap"})
-  @Tag("slow")
   void outputEqualsTheModelThroughALostTaskManagerAndRescaling(Mode mode, String backend)
       throws Exception {
     Model.Verdict verdict = new FlinkDemo(mode, backend, 40_000).run(line -> {});

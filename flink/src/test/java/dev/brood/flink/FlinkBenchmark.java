@@ -61,18 +61,18 @@ public final class FlinkBenchmark {
       |---|--:|--:|--:|
       """;
 
-  private static final Contender USUAL =
-      new Contender(
+  private static final DedupJob USUAL =
+      new DedupJob(
           "`ValueState` with a time to live", in -> in.keyBy(Event::id).process(new SeenFlag()));
-  private static final Contender WITH_BLOOM =
-      new Contender("The same with RocksDB's Bloom filter", USUAL.operator(), true, true);
-  private static final Contender EXACT =
-      new Contender("Brood, exact", in -> Deduplicate.exact(in, Event::id, WINDOW));
-  private static final Contender APPROXIMATE =
-      new Contender(
+  private static final DedupJob WITH_BLOOM =
+      new DedupJob("The same with RocksDB's Bloom filter", USUAL.operator(), true, true);
+  private static final DedupJob EXACT =
+      new DedupJob("Brood, exact", in -> Deduplicate.exact(in, Event::id, WINDOW));
+  private static final DedupJob APPROXIMATE =
+      new DedupJob(
           "Brood, approximate at 1e-6", in -> Deduplicate.approximate(in, Event::id, WINDOW, 1e-6));
-  private static final Contender BACKFILL =
-      new Contender("The same without watermarks", APPROXIMATE.operator(), false, false);
+  private static final DedupJob BACKFILL =
+      new DedupJob("The same without watermarks", APPROXIMATE.operator(), false, false);
 
   private final Cluster cluster;
   private final long events;
@@ -85,17 +85,17 @@ public final class FlinkBenchmark {
     ids = events - events / 10;
   }
 
-  private record Contender(
+  private record DedupJob(
       String name,
       UnaryOperator<DataStream<Event>> operator,
       boolean watermarks,
       boolean rocksDbBloom) {
-    Contender(String name, UnaryOperator<DataStream<Event>> operator) {
+    DedupJob(String name, UnaryOperator<DataStream<Event>> operator) {
       this(name, operator, true, false);
     }
   }
 
-  private record Result(double eventsPerSecond, long checkpointBytes, long emitted) {}
+  private record JobFigures(double eventsPerSecond, long checkpointBytes, long emitted) {}
 
   public static void main(String[] args) throws Exception {
     Configuration memory =
@@ -117,10 +117,10 @@ public final class FlinkBenchmark {
         Runtime.getRuntime().availableProcessors(),
         cpu,
         events);
-    Result first = null;
-    for (Contender contender : List.of(USUAL, WITH_BLOOM, EXACT, APPROXIMATE, BACKFILL)) {
+    JobFigures first = null;
+    for (DedupJob contender : List.of(USUAL, WITH_BLOOM, EXACT, APPROXIMATE, BACKFILL)) {
       runStreaming(contender, WARM_UP_EVENTS);
-      Result result = runStreaming(contender, events);
+      JobFigures result = runStreaming(contender, events);
       first = first == null ? result : first;
       print(
           "| %s | %,.0f | %.2f | %.1f | %.3f | %.1f | %d |%n",
@@ -136,10 +136,10 @@ public final class FlinkBenchmark {
 
   private void compareBatch() throws Exception {
     print(BATCH_METHOD);
-    Result first = null;
-    for (Contender contender : List.of(USUAL, EXACT)) {
+    JobFigures first = null;
+    for (DedupJob contender : List.of(USUAL, EXACT)) {
       runBatch(contender, WARM_UP_EVENTS);
-      Result result = runBatch(contender, events);
+      JobFigures result = runBatch(contender, events);
       first = first == null ? result : first;
       print(
           "| %s | %,.0f | %.2f | %d |%n",
@@ -150,7 +150,7 @@ public final class FlinkBenchmark {
     }
   }
 
-  private Result runStreaming(Contender contender, long count) throws Exception {
+  private JobFigures runStreaming(DedupJob contender, long count) throws Exception {
     Topic topic = new Topic(offset -> eventAt(offset, contender.watermarks()));
     Configuration options =
         cluster
@@ -170,10 +170,10 @@ public final class FlinkBenchmark {
     long bytes = job.checkpoint();
     double seconds = (System.nanoTime() - start) / 1e9;
     cluster.cancelJobs();
-    return new Result(count / seconds, bytes, topic.handled());
+    return new JobFigures(count / seconds, bytes, topic.handled());
   }
 
-  private Result runBatch(Contender contender, long count) throws Exception {
+  private JobFigures runBatch(DedupJob contender, long count) throws Exception {
     Topic counter = Topic.of();
     WatermarkStrategy<Event> timestamps =
         WatermarkStrategy.<Event>noWatermarks()
@@ -191,7 +191,7 @@ public final class FlinkBenchmark {
               counter.counted(contender.operator().apply(all));
             })
         .awaitEnd();
-    return new Result(count * 1e9 / (System.nanoTime() - start), 0, counter.handled());
+    return new JobFigures(count * 1e9 / (System.nanoTime() - start), 0, counter.handled());
   }
 
   /** A million events to a second of event time. */

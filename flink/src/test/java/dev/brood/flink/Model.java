@@ -27,7 +27,7 @@ record Model(Mode mode, long window) {
   }
 
   /** An event that was passed on, and the time from which it is remembered for a window. */
-  private record Passed(long timestamp, long start) {
+  private record Original(long timestamp, long start) {
     boolean holdsBack(long other, long watermark, long window) {
       return start + window >= watermark
           && (Math.abs(other - timestamp) < window
@@ -38,16 +38,16 @@ record Model(Mode mode, long window) {
   Verdict judge(Topic topic, long events, JobOutput output) throws IOException {
     List<Long> lines = output.emitted();
     Set<Long> emitted = new HashSet<>(lines);
-    Map<String, List<Passed>> passedById = new HashMap<>();
+    Map<String, List<Original>> passedById = new HashMap<>();
     long repeats = (long) lines.size() - emitted.size();
     long lost = 0;
     long watermark = Long.MIN_VALUE;
     for (long offset = 0; offset < events; offset++) {
       Event event = topic.at(offset);
-      List<Passed> passed = passedById.computeIfAbsent(event.id(), id -> new ArrayList<>());
+      List<Original> passed = passedById.computeIfAbsent(event.id(), id -> new ArrayList<>());
       if (emitted.contains(offset)) {
         repeats += mustHoldBack(passed, event.timestamp(), watermark) ? 1 : 0;
-        passed.add(new Passed(event.timestamp(), Math.max(event.timestamp(), watermark)));
+        passed.add(new Original(event.timestamp(), Math.max(event.timestamp(), watermark)));
       } else {
         lost += mayHoldBack(passed, event.timestamp(), watermark) ? 0 : 1;
       }
@@ -56,11 +56,11 @@ record Model(Mode mode, long window) {
     return new Verdict(lines.size() + output.repeats().size(), lines.size(), repeats, lost);
   }
 
-  private boolean mustHoldBack(List<Passed> passed, long timestamp, long watermark) {
+  private boolean mustHoldBack(List<Original> passed, long timestamp, long watermark) {
     return passed.stream().anyMatch(p -> p.holdsBack(timestamp, watermark, window));
   }
 
-  private boolean mayHoldBack(List<Passed> passed, long timestamp, long watermark) {
+  private boolean mayHoldBack(List<Original> passed, long timestamp, long watermark) {
     if (mode == Mode.EXACT) {
       return mustHoldBack(passed, timestamp, watermark);
     }

@@ -34,7 +34,7 @@ record TopicSource(UUID name, long firstOffset)
 
   @Override
   public SourceReader<Event, Offset> createReader(SourceReaderContext context) {
-    return new Reader(Topic.named(name), firstOffset);
+    return new TopicReader(Topic.named(name), firstOffset);
   }
 
   @Override
@@ -58,11 +58,11 @@ record TopicSource(UUID name, long firstOffset)
     return new OffsetSerializer();
   }
 
-  private static final class Reader implements SourceReader<Event, Offset> {
+  private static final class TopicReader implements SourceReader<Event, Offset> {
     private final Topic topic;
     private long firstOffset;
 
-    Reader(Topic topic, long firstOffset) {
+    TopicReader(Topic topic, long firstOffset) {
       this.topic = topic;
       this.firstOffset = firstOffset;
     }

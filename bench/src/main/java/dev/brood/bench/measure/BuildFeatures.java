@@ -5,7 +5,7 @@ import static dev.brood.bench.contender.Contender.RATE;
 import com.google.common.base.Suppliers;
 import dev.brood.CuckooFilter;
 import dev.brood.bench.contender.Contender;
-import dev.brood.bench.measure.Feature.Work;
+import dev.brood.bench.measure.Feature.TimedWork;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
@@ -64,7 +64,7 @@ final class BuildFeatures {
     return new Feature(
         id,
         keys,
-        new Work("`create` and `addAll`, " + how, keys, setUp),
-        new Work("FastFilter's `BlockedBloom.construct`", keys, this::bloom));
+        new TimedWork("`create` and `addAll`, " + how, keys, setUp),
+        new TimedWork("FastFilter's `BlockedBloom.construct`", keys, this::bloom));
   }
 }

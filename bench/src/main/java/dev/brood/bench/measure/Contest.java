@@ -38,7 +38,7 @@ public final class Contest {
   private final int keys;
   private final Effort effort;
   private final Figures figures;
-  private final Map<Entrant, Fill> bulkFills = new EnumMap<>(Entrant.class);
+  private final Map<Entrant, Filling> bulkFills = new EnumMap<>(Entrant.class);
   private final Map<Entrant, Subject> filled = new ConcurrentSkipListMap<>();
 
   private final Map<Entrant, Subject> removedFrom = new ConcurrentSkipListMap<>();
@@ -61,7 +61,7 @@ public final class Contest {
     // Making the empty filters first shows a refused size at once.
     for (List<Case> its : byEntrant(c -> c.entrant() != FLOOR && sharesAFilter(c))) {
       if (its.stream().noneMatch(c -> c.operation().fills())) {
-        bulkFills.put(its.get(0).entrant(), new Fill(its, 1));
+        bulkFills.put(its.get(0).entrant(), new Filling(its, 1));
       }
     }
     announce("timing fills");
@@ -88,19 +88,19 @@ public final class Contest {
   }
 
   private void timeFills() {
-    List<Fill> fills = new ArrayList<>();
+    List<Filling> fills = new ArrayList<>();
     for (List<Case> its : byEntrant(Contest::sharesAFilter)) {
       if (its.stream().anyMatch(c -> c.operation().fills())) {
-        Fill fill = new Fill(its, 1);
+        Filling fill = new Filling(its, 1);
         fills.add(fill);
         filled.put(its.get(0).entrant(), fill.subject);
       }
     }
     for (Case shared : select(c -> !sharesAFilter(c) && c.operation() != ADD_ALL)) {
-      fills.add(new Fill(List.of(shared), shared.threads()));
+      fills.add(new Filling(List.of(shared), shared.threads()));
     }
-    for (int slice = 0; slice < Fill.SLICES; slice++) {
-      fills.forEach(Fill::addSlice);
+    for (int slice = 0; slice < Filling.SLICES; slice++) {
+      fills.forEach(Filling::addSlice);
       if (slice % 4 == 1) {
         select(c -> c.operation() == ADD_ALL).forEach(this::timeAddAll);
       }
@@ -119,7 +119,7 @@ public final class Contest {
   /** Brings one entrant's filter to the state in which these benchmarks time it. */
   private void prepare(List<Case> its) {
     Entrant entrant = its.get(0).entrant();
-    Fill bulk = bulkFills.get(entrant);
+    Filling bulk = bulkFills.get(entrant);
     if (bulk != null) {
       bulk.addInBulk();
       filled.put(entrant, bulk.subject);

@@ -12,7 +12,7 @@ import com.google.common.hash.Funnels;
 import dev.brood.CuckooFilter;
 import dev.brood.KeyEncoder;
 import dev.brood.TypedFilter;
-import dev.brood.bench.measure.Feature.Work;
+import dev.brood.bench.measure.Feature.TimedWork;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -34,13 +34,13 @@ final class EverydayFeatures {
   private final Supplier<String[]> distinct;
   private final Supplier<String[]> repeated;
 
-  private record Order(String customer, long number) {
-    static final Funnel<Order> FUNNEL =
+  private record Purchase(String customer, long number) {
+    static final Funnel<Purchase> FUNNEL =
         (order, sink) ->
             sink.putString(requireNonNull(order).customer, UTF_8).putLong(order.number);
 
-    static Order of(long key) {
-      return new Order("customer-" + (key >>> 44), key & 0xFFFFFFFL);
+    static Purchase of(long key) {
+      return new Purchase("customer-" + (key >>> 44), key & 0xFFFFFFFL);
     }
   }
 
@@ -55,24 +55,24 @@ final class EverydayFeatures {
         new Feature(
             "fields-lookup",
             keys,
-            new Work("a lookup through `KeyEncoder.fields`, half stored", CHUNK, this::lookUp),
-            new Work("Guava's, through a funnel", CHUNK, this::guavaLookUp)),
+            new TimedWork("a lookup through `KeyEncoder.fields`, half stored", CHUNK, this::lookUp),
+            new TimedWork("Guava's, through a funnel", CHUNK, this::guavaLookUp)),
         new Feature(
             "add-no-estimate",
             keys,
-            new Work(
+            new TimedWork(
                 "adding texts one by one with no estimate",
                 keys,
                 () -> add(() -> CuckooFilter.builder().build(), distinct.get())),
-            new Work("Guava's, with an estimate", keys, () -> guavaAdd(distinct.get()))),
+            new TimedWork("Guava's, with an estimate", keys, () -> guavaAdd(distinct.get()))),
         new Feature(
             "add-repeats",
             keys,
-            new Work(
+            new TimedWork(
                 "adding texts one by one, each four times",
                 COPIES * keys,
                 () -> add(() -> CuckooFilter.create(keys, RATE), repeated.get())),
-            new Work("Guava's", COPIES * keys, () -> guavaAdd(repeated.get()))),
+            new TimedWork("Guava's", COPIES * keys, () -> guavaAdd(repeated.get()))),
         roundTrip());
   }
 
@@ -80,19 +80,20 @@ final class EverydayFeatures {
     return new Feature(
         "to-bytes-and-back",
         keys,
-        new Work("`toByteArray` and `fromByteArray`", keys, this::toBytesAndBack),
-        new Work("Guava's `writeTo` and `readFrom`", keys, this::guavaToBytesAndBack));
+        new TimedWork("`toByteArray` and `fromByteArray`", keys, this::toBytesAndBack),
+        new TimedWork("Guava's `writeTo` and `readFrom`", keys, this::guavaToBytesAndBack));
   }
 
   private Task lookUp() {
-    TypedFilter<Order> filter =
+    TypedFilter<Purchase> filter =
         TypedFilter.of(
-            KeyEncoder.fields(Order::customer, Order::number), CuckooFilter.create(keys, RATE));
+            KeyEncoder.fields(Purchase::customer, Purchase::number),
+            CuckooFilter.create(keys, RATE));
     storedOrders().forEach(filter::add);
     return onDrawnOrders(
         orders -> {
           long found = 0;
-          for (Order order : orders) {
+          for (Purchase order : orders) {
             found += filter.mightContain(order) ? 1 : 0;
           }
           return found;
@@ -100,12 +101,12 @@ final class EverydayFeatures {
   }
 
   private Task guavaLookUp() {
-    BloomFilter<Order> filter = BloomFilter.create(Order.FUNNEL, keys, RATE);
+    BloomFilter<Purchase> filter = BloomFilter.create(Purchase.FUNNEL, keys, RATE);
     storedOrders().forEach(filter::put);
     return onDrawnOrders(
         orders -> {
           long found = 0;
-          for (Order order : orders) {
+          for (Purchase order : orders) {
             found += filter.mightContain(order) ? 1 : 0;
           }
           return found;
@@ -150,18 +151,18 @@ final class EverydayFeatures {
         });
   }
 
-  private Stream<Order> storedOrders() {
-    return LongStream.range(0, keys).map(Keys::key).mapToObj(Order::of);
+  private Stream<Purchase> storedOrders() {
+    return LongStream.range(0, keys).map(Keys::key).mapToObj(Purchase::of);
   }
 
-  private Task onDrawnOrders(ToLongFunction<Order[]> timed) {
+  private Task onDrawnOrders(ToLongFunction<Purchase[]> timed) {
     SplittableRandom random = new SplittableRandom();
     long[] drawn = new long[CHUNK];
-    Order[] orders = new Order[CHUNK];
+    Purchase[] orders = new Purchase[CHUNK];
     return Task.reading(
         () -> {
           Keys.draw(drawn, random, 0.5, 0, keys);
-          Arrays.setAll(orders, i -> Order.of(drawn[i]));
+          Arrays.setAll(orders, i -> Purchase.of(drawn[i]));
         },
         () -> timed.applyAsLong(orders));
   }

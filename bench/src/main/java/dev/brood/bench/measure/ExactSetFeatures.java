@@ -3,7 +3,7 @@ package dev.brood.bench.measure;
 import static dev.brood.bench.measure.Task.CHUNK;
 
 import com.google.common.base.Suppliers;
-import dev.brood.bench.measure.Feature.Work;
+import dev.brood.bench.measure.Feature.TimedWork;
 import dev.brood.exact.ExactSet;
 import java.util.HashSet;
 import java.util.List;
@@ -27,18 +27,18 @@ final class ExactSetFeatures {
         new Feature(
             "exact-add",
             keys,
-            new Work("`ExactSet.add`", keys, () -> Task.making(this::addOneByOne)),
-            new Work("`HashSet<UUID>.add`", keys, () -> Task.making(this::addToHashSet))),
+            new TimedWork("`ExactSet.add`", keys, () -> Task.making(this::addOneByOne)),
+            new TimedWork("`HashSet<UUID>.add`", keys, () -> Task.making(this::addToHashSet))),
         new Feature(
             "exact-contains",
             keys,
-            new Work("`ExactSet.contains`, half stored", CHUNK, this::contains),
-            new Work("`HashSet<UUID>.contains`", CHUNK, this::hashSetContains)),
+            new TimedWork("`ExactSet.contains`, half stored", CHUNK, this::contains),
+            new TimedWork("`HashSet<UUID>.contains`", CHUNK, this::hashSetContains)),
         new Feature(
             "exact-churn",
             keys,
-            new Work("`ExactSet.remove` and `add` of a stored value", CHUNK, this::churn),
-            new Work("the same in a `HashSet<UUID>`", CHUNK, this::hashSetChurn)));
+            new TimedWork("`ExactSet.remove` and `add` of a stored value", CHUNK, this::churn),
+            new TimedWork("the same in a `HashSet<UUID>`", CHUNK, this::hashSetChurn)));
   }
 
   /** The low half of the value whose high half is given. */

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A benchmark of one feature at one size, and the yardstick that it takes turns with. */
-public record Feature(String id, int keys, Work work, Work yardstick) {
+public record Feature(String id, int keys, TimedWork work, TimedWork yardstick) {
   /** A run that handles this many keys outlasts a turn, and needs few rounds. */
   private static final int LONG_RUN_KEYS = 1_000_000;
 
@@ -15,13 +15,13 @@ public record Feature(String id, int keys, Work work, Work yardstick) {
   private static final int KEYS_IN_ALL = 15_000_000;
 
   /** Something to time. */
-  public static final class Work {
+  public static final class TimedWork {
     private final String title;
     private final int keysPerRun;
     private final Supplier<Task> setUp;
 
     /** Calls {@code setUp}, which builds what the task needs, only if the work is measured. */
-    Work(String title, int keysPerRun, Supplier<Task> setUp) {
+    TimedWork(String title, int keysPerRun, Supplier<Task> setUp) {
       this.title = title;
       this.keysPerRun = keysPerRun;
       this.setUp = setUp;

@@ -7,7 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import dev.brood.CuckooFilter;
-import dev.brood.bench.measure.Feature.Work;
+import dev.brood.bench.measure.Feature.TimedWork;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.InputStream;
@@ -36,8 +36,8 @@ final class FilterFeatures {
   }
 
   List<Feature> all() {
-    Work build = work("`addAll` of the same keys on two threads", this::build);
-    Work guavaLoad = work("Guava's `readFrom`", this::guavaLoad);
+    TimedWork build = work("`addAll` of the same keys on two threads", this::build);
+    TimedWork guavaLoad = work("Guava's `readFrom`", this::guavaLoad);
     return List.of(
         feature(
             "merge-copies",
@@ -78,13 +78,13 @@ final class FilterFeatures {
         new Feature(
             "count",
             keys,
-            new Work("`count`, half stored", CHUNK, this::count),
+            new TimedWork("`count`, half stored", CHUNK, this::count),
             lookUp(keys, full, 0.5)));
   }
 
   /** Single lookups in a filter of the first so many keys, as a yardstick. */
-  static Work lookUp(int keys, Supplier<CuckooFilter> filled, double storedShare) {
-    return new Work(
+  static TimedWork lookUp(int keys, Supplier<CuckooFilter> filled, double storedShare) {
+    return new TimedWork(
         "a filter's lookup of the same keys",
         CHUNK,
         () -> {
@@ -131,11 +131,11 @@ final class FilterFeatures {
     return Task.changing(filled::copy, CuckooFilter::trimToSize);
   }
 
-  private interface Writer {
+  private interface Saver {
     void writeTo(OutputStream out) throws Exception;
   }
 
-  private static Task write(Writer writer, Path to) {
+  private static Task write(Saver writer, Path to) {
     return Task.running(
         () -> {
           try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(to))) {
@@ -144,7 +144,7 @@ final class FilterFeatures {
         });
   }
 
-  private Task read(Task.Action reading) {
+  private Task read(Task.Chore reading) {
     Task.running(() -> full.get().save(file)).runOnce();
     return Task.running(reading);
   }
@@ -187,11 +187,11 @@ final class FilterFeatures {
     return CuckooFilter.create(keys, RATE);
   }
 
-  private Work work(String title, Supplier<Task> setUp) {
-    return new Work(title, keys, setUp);
+  private TimedWork work(String title, Supplier<Task> setUp) {
+    return new TimedWork(title, keys, setUp);
   }
 
-  private Feature feature(String id, String title, Supplier<Task> setUp, Work yardstick) {
+  private Feature feature(String id, String title, Supplier<Task> setUp, TimedWork yardstick) {
     return new Feature(id, keys, work(title, setUp), yardstick);
   }
 }

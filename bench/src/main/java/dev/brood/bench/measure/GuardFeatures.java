@@ -6,7 +6,7 @@ import static dev.brood.bench.measure.Task.CHUNK;
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Longs;
 import dev.brood.CuckooFilter;
-import dev.brood.bench.measure.Feature.Work;
+import dev.brood.bench.measure.Feature.TimedWork;
 import dev.brood.guard.Guard;
 import dev.brood.guard.Store;
 import java.util.List;
@@ -30,23 +30,23 @@ final class GuardFeatures {
         new Feature(
             "guard-get-absent",
             keys,
-            new Work("`Guard.get` of an absent key", CHUNK, () -> get(0)),
+            new TimedWork("`Guard.get` of an absent key", CHUNK, () -> get(0)),
             FilterFeatures.lookUp(keys, bare, 0)),
         new Feature(
             "guard-get-stored",
             keys,
-            new Work("`Guard.get` of a stored key", CHUNK, () -> get(1)),
+            new TimedWork("`Guard.get` of a stored key", CHUNK, () -> get(1)),
             FilterFeatures.lookUp(keys, bare, 1)),
         new Feature(
             "guard-write",
             keys,
-            new Work("`Guard.delete` and `put` of a stored key", CHUNK, this::write),
-            new Work("a filter's `remove` and `add`", CHUNK, this::bareWrite)),
+            new TimedWork("`Guard.delete` and `put` of a stored key", CHUNK, this::write),
+            new TimedWork("a filter's `remove` and `add`", CHUNK, this::bareWrite)),
         new Feature(
             "guard-rebuild",
             keys,
-            new Work("`Guard.rebuild`", keys, () -> Task.making(this::rebuilt)),
-            new Work(
+            new TimedWork("`Guard.rebuild`", keys, () -> Task.making(this::rebuilt)),
+            new TimedWork(
                 "`addAll` of the same keys on two threads",
                 keys,
                 () -> Task.making(this::filled))));

@@ -64,11 +64,11 @@ record Task(Runnable before, LongSupplier timed, Runnable after) {
   }
 
   /** Work that may throw. */
-  interface Action {
+  interface Chore {
     void run() throws Exception;
   }
 
-  static Task running(Action action) {
+  static Task running(Chore action) {
     return making(
         () -> {
           action.run();

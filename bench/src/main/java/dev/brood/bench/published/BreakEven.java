@@ -15,7 +15,7 @@ final class BreakEven {
   private static final int BUCKETS = 1 << 16;
   private static final long PROBES = 4_000_000;
 
-  record Setup(boolean semiSorted, double load, double published) {
+  record TableShape(boolean semiSorted, double load, double published) {
     /** Measured rate and bits a key for each width. The bits are the table's, as Bloom's are. */
     List<Point> measure() {
       List<Point> points = new ArrayList<>();
@@ -37,12 +37,12 @@ final class BreakEven {
     }
   }
 
-  static final List<Setup> SETUPS =
+  static final List<TableShape> SETUPS =
       List.of(
-          new Setup(false, 0.955, 0.0046),
-          new Setup(true, 0.955, 0.0295),
-          new Setup(false, 0.90, 0.0013),
-          new Setup(true, 0.90, 0.0139));
+          new TableShape(false, 0.955, 0.0046),
+          new TableShape(true, 0.955, 0.0295),
+          new TableShape(false, 0.90, 0.0013),
+          new TableShape(true, 0.90, 0.0139));
 
   private BreakEven() {}
 
@@ -54,7 +54,7 @@ final class BreakEven {
             Axis.linear("bits a key"));
     chart.dashed("Bloom", List.of(bloom(0.1), bloom(0.0004)));
     List<List<String>> rows = new ArrayList<>();
-    for (Setup setup : SETUPS) {
+    for (TableShape setup : SETUPS) {
       List<Point> points = setup.measure();
       String load = percent(setup.load, 1);
       String name = setup.layout() + ", load " + load;

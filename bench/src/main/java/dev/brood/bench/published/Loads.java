@@ -28,7 +28,7 @@ final class Loads {
   private static final double UNPUBLISHED = Double.NaN;
 
   /** A table of 2^log buckets, with its published load in percent. */
-  record Setup(int log, int bucketSize, int bits, int kicks, int seeds, double published) {
+  record Trial(int log, int bucketSize, int bits, int kicks, int seeds, double published) {
     Measured measure() {
       BucketCuckooFilter.Builder builder =
           BucketCuckooFilter.builder().buckets(buckets()).bucketSize(bucketSize).maxKicks(kicks);
@@ -48,44 +48,44 @@ final class Loads {
   }
 
   /** The mean load and its standard error, in percent. */
-  record Measured(Setup setup, double load, double error) {}
+  record Measured(Trial setup, double load, double error) {}
 
-  static final List<Setup> BY_SIZE =
+  static final List<Trial> BY_SIZE =
       List.of(
-          new Setup(20, 1, 16, 500, 20, 50),
-          new Setup(10, 2, 16, 500, 200, 88.8),
-          new Setup(16, 2, 16, 500, 10, 87.4),
-          new Setup(20, 2, 16, 500, 5, 86.6),
-          new Setup(24, 2, 16, 500, 4, 86.2),
-          new Setup(10, 4, 16, 500, 200, 97.2),
-          new Setup(16, 4, 16, 500, 10, 96.2),
-          new Setup(20, 4, 16, 500, 5, 95.9),
-          new Setup(24, 4, 16, 500, 1, 95.5),
-          new Setup(10, 8, 16, 500, 200, 99.4),
-          new Setup(16, 8, 16, 500, 10, 99.0),
-          new Setup(20, 8, 16, 500, 3, 98.6),
-          new Setup(24, 8, 16, 500, 1, 98.4));
+          new Trial(20, 1, 16, 500, 20, 50),
+          new Trial(10, 2, 16, 500, 200, 88.8),
+          new Trial(16, 2, 16, 500, 10, 87.4),
+          new Trial(20, 2, 16, 500, 5, 86.6),
+          new Trial(24, 2, 16, 500, 4, 86.2),
+          new Trial(10, 4, 16, 500, 200, 97.2),
+          new Trial(16, 4, 16, 500, 10, 96.2),
+          new Trial(20, 4, 16, 500, 5, 95.9),
+          new Trial(24, 4, 16, 500, 1, 95.5),
+          new Trial(10, 8, 16, 500, 200, 99.4),
+          new Trial(16, 8, 16, 500, 10, 99.0),
+          new Trial(20, 8, 16, 500, 3, 98.6),
+          new Trial(24, 8, 16, 500, 1, 98.4));
 
-  static final List<Setup> BY_KICK_LIMIT =
+  static final List<Trial> BY_KICK_LIMIT =
       List.of(
-          new Setup(14, 4, RANDOM_SECOND_BUCKET, 100, 40, 93.2),
-          new Setup(14, 4, RANDOM_SECOND_BUCKET, 500, 20, 96.6),
-          new Setup(14, 4, RANDOM_SECOND_BUCKET, 2000, 10, 97.5),
-          new Setup(14, 4, RANDOM_SECOND_BUCKET, 8000, 10, 97.8),
-          new Setup(22, 4, RANDOM_SECOND_BUCKET, 100, 4, 90.7),
-          new Setup(22, 4, RANDOM_SECOND_BUCKET, 500, 2, 95.5),
-          new Setup(22, 4, RANDOM_SECOND_BUCKET, 2000, 1, 97.1),
-          new Setup(22, 4, RANDOM_SECOND_BUCKET, 8000, 1, 97.7));
+          new Trial(14, 4, RANDOM_SECOND_BUCKET, 100, 40, 93.2),
+          new Trial(14, 4, RANDOM_SECOND_BUCKET, 500, 20, 96.6),
+          new Trial(14, 4, RANDOM_SECOND_BUCKET, 2000, 10, 97.5),
+          new Trial(14, 4, RANDOM_SECOND_BUCKET, 8000, 10, 97.8),
+          new Trial(22, 4, RANDOM_SECOND_BUCKET, 100, 4, 90.7),
+          new Trial(22, 4, RANDOM_SECOND_BUCKET, 500, 2, 95.5),
+          new Trial(22, 4, RANDOM_SECOND_BUCKET, 2000, 1, 97.1),
+          new Trial(22, 4, RANDOM_SECOND_BUCKET, 8000, 1, 97.7));
 
-  private static final List<Setup> BY_WIDTH =
+  private static final List<Trial> BY_WIDTH =
       List.of(
-          new Setup(10, 4, 3, 500, 500, 88),
-          new Setup(24, 4, 3, 500, 5, 46),
-          new Setup(16, 4, 3, 500, 40, UNPUBLISHED),
-          new Setup(16, 4, 4, 500, 20, UNPUBLISHED),
-          new Setup(16, 4, 6, 500, 20, UNPUBLISHED),
-          new Setup(16, 4, 12, 500, 20, UNPUBLISHED),
-          new Setup(16, 4, RANDOM_SECOND_BUCKET, 500, 20, UNPUBLISHED));
+          new Trial(10, 4, 3, 500, 500, 88),
+          new Trial(24, 4, 3, 500, 5, 46),
+          new Trial(16, 4, 3, 500, 40, UNPUBLISHED),
+          new Trial(16, 4, 4, 500, 20, UNPUBLISHED),
+          new Trial(16, 4, 6, 500, 20, UNPUBLISHED),
+          new Trial(16, 4, 12, 500, 20, UNPUBLISHED),
+          new Trial(16, 4, RANDOM_SECOND_BUCKET, 500, 20, UNPUBLISHED));
 
   private Loads() {}
 
@@ -93,27 +93,27 @@ final class Loads {
     List<Measured> results = measure(BY_SIZE, maxBuckets);
     List<Measured> curves = results.stream().filter(r -> r.setup.bucketSize > 1).toList();
     return part(
-        results, chart(curves, "buckets", Setup::buckets, s -> "buckets of " + s.bucketSize));
+        results, chart(curves, "buckets", Trial::buckets, s -> "buckets of " + s.bucketSize));
   }
 
   static Part byKickLimit(long maxBuckets) {
     List<Measured> results = measure(BY_KICK_LIMIT, maxBuckets);
     return part(
-        results, chart(results, "kick limit", Setup::kicks, s -> "2^" + s.log + " buckets"));
+        results, chart(results, "kick limit", Trial::kicks, s -> "2^" + s.log + " buckets"));
   }
 
   static Part byWidth(long maxBuckets) {
     return part(measure(BY_WIDTH, maxBuckets), null);
   }
 
-  static List<Measured> measure(List<Setup> setups, long maxBuckets) {
-    return setups.stream().filter(s -> s.buckets() <= maxBuckets).map(Setup::measure).toList();
+  static List<Measured> measure(List<Trial> setups, long maxBuckets) {
+    return setups.stream().filter(s -> s.buckets() <= maxBuckets).map(Trial::measure).toList();
   }
 
   private static Part part(List<Measured> results, @Nullable Chart chart) {
     List<List<String>> rows = new ArrayList<>();
     for (Measured result : results) {
-      Setup setup = result.setup;
+      Trial setup = result.setup;
       double difference = result.load - setup.published;
       rows.add(
           List.of(
@@ -134,8 +134,8 @@ final class Loads {
   private static Chart chart(
       List<Measured> results,
       String axis,
-      ToDoubleFunction<Setup> x,
-      Function<Setup, String> name) {
+      ToDoubleFunction<Trial> x,
+      Function<Trial, String> name) {
     Chart chart =
         new Chart(
             "Load at the first refusal: ours as lines, published as dots",
@@ -152,7 +152,7 @@ final class Loads {
   }
 
   private static List<Point> points(
-      List<Measured> results, ToDoubleFunction<Setup> x, ToDoubleFunction<Measured> percent) {
+      List<Measured> results, ToDoubleFunction<Trial> x, ToDoubleFunction<Measured> percent) {
     return results.stream()
         .map(r -> new Point(x.applyAsDouble(r.setup), percent.applyAsDouble(r) / 100))
         .toList();

@@ -62,17 +62,17 @@ class TasksTest {
     Case single = new Case(Entrant.BROOD, 500_000, Operation.ADD);
     Case batch = new Case(Entrant.BROOD, 500_000, Operation.ADD_BATCH);
     Case text = new Case(Entrant.BROOD, 500_000, Operation.TEXT_ADD);
-    Fill timed = new Fill(List.of(single, batch, text), 1);
-    Fill shared = new Fill(List.of(single), 2);
-    for (Fill fill : List.of(timed, shared)) {
+    Filling timed = new Filling(List.of(single, batch, text), 1);
+    Filling shared = new Filling(List.of(single), 2);
+    for (Filling fill : List.of(timed, shared)) {
       fill.addSlice();
-      assertThat(fill.subject.cuckoo().size()).isEqualTo(500_000 / Fill.SLICES);
+      assertThat(fill.subject.cuckoo().size()).isEqualTo(500_000 / Filling.SLICES);
     }
     Figures figures = new Figures();
     timed.record(figures);
     assertThat(List.of(single, batch, text)).allMatch(way -> figures.nanos(way) > 0);
 
-    Fill bulk = new Fill(List.of(text), 1);
+    Filling bulk = new Filling(List.of(text), 1);
     bulk.addInBulk();
     assertThat(bulk.subject.cuckoo().size()).isEqualTo(500_000);
     assertThat(bulk.subject.nextText).hasValue(50_000);

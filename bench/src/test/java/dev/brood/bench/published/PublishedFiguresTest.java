@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,14 +18,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The small rows of docs/published-figures.md. */
 class PublishedFiguresTest {
-  static Stream<Loads.Setup> smallTables() {
+  static Stream<Loads.Trial> smallTables() {
     return Stream.concat(Loads.BY_SIZE.stream(), Loads.BY_KICK_LIMIT.stream())
         .filter(setup -> setup.buckets() <= Loads.SMALL);
   }
 
   @ParameterizedTest
   @MethodSource("smallTables")
-  void loadsAreWithinHalfAPoint(Loads.Setup setup) {
+  @Tag("slow")
+  void loadsAreWithinHalfAPoint(Loads.Trial setup) {
     assertThat(setup.measure().load()).isCloseTo(setup.published(), within(0.5));
   }
 
@@ -39,8 +41,9 @@ class PublishedFiguresTest {
   }
 
   @Test
+  @Tag("slow")
   void bucketsBreakEvenWithBloomWherePublished() {
-    for (BreakEven.Setup setup : BreakEven.SETUPS) {
+    for (BreakEven.TableShape setup : BreakEven.SETUPS) {
       assertThat(BreakEven.crossing(setup.measure()))
           .isCloseTo(setup.published(), withinPercentage(8));
     }

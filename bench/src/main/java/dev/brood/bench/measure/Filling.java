@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * turns too, a chunk each, so every one of them meets the table at every load. Where text is
  * needed, a tenth of the keys are texts, and one filter serves the lookups of both kinds.
  */
-final class Fill {
+final class Filling {
   static final int SLICES = 10;
   private static final int CHUNKS_PER_TEXT = 10;
 
@@ -32,7 +32,7 @@ final class Fill {
   private final AtomicLongArray chunks;
 
   /** Prepares a fill for these benchmarks, which must agree in their entrant and size. */
-  Fill(List<Case> cases, int threads) {
+  Filling(List<Case> cases, int threads) {
     entrant = cases.get(0).entrant();
     keys = cases.get(0).keys();
     this.threads = threads;
