@@ -70,9 +70,9 @@ public final class DedupCommand extends Subcommand {
   @Option(
       names = "--window",
       paramLabel = "COUNT|TIME",
-      converter = DedupWindow.Converter.class,
+      converter = WindowLength.Converter.class,
       description = "Forget a line so many printed lines later (1M), or so long after (10min).")
-  private DedupWindow window = DedupWindow.FOREVER;
+  private WindowLength window = WindowLength.FOREVER;
 
   @Option(
       names = "--state",

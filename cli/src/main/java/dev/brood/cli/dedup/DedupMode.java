@@ -8,7 +8,7 @@ import dev.brood.cli.shell.Units;
  *
  * @param rate the share of new lines that may be dropped, or {@link #EXACT}
  */
-record DedupMode(double rate, DedupWindow window, KeyRules rules) {
+record DedupMode(double rate, WindowLength window, KeyRules rules) {
   static final double EXACT = 0;
 
   boolean isExact() {

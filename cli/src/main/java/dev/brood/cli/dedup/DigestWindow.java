@@ -28,7 +28,7 @@ final class DigestWindow implements SeenLines {
   private static final int BUFFER_LONGS = ENTRY_LONGS << 10;
 
   private final Digester digester;
-  private final DedupWindow window;
+  private final WindowLength window;
   private final Clocks clocks;
   private final ExactSet digests = ExactSet.create();
   private final Deque<LongBuffer> queue = new ArrayDeque<>();
@@ -46,7 +46,7 @@ final class DigestWindow implements SeenLines {
         new Clocks(System::currentTimeMillis, () -> System.nanoTime() / 1_000_000);
   }
 
-  DigestWindow(Digester digester, DedupWindow window, Clocks clocks) {
+  DigestWindow(Digester digester, WindowLength window, Clocks clocks) {
     this.digester = digester;
     this.window = window;
     this.clocks = clocks;

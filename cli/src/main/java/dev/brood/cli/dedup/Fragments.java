@@ -60,6 +60,9 @@ final class Fragments {
     for (int left = in.readInt(); left > 0; left--) {
       long key = in.readLong();
       Fragment fragment = new Fragment(in.readInt(), in.readLong(), in.readBoolean());
+      if (fragment.length < 0) {
+        throw new IOException("the state is damaged: a row has a negative length");
+      }
       put(key, fragment);
       if (fragment.keyMayBeCut) {
         cutInEarlierRuns.add(key);

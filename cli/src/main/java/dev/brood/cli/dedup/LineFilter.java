@@ -12,9 +12,9 @@ import java.time.Duration;
 import java.util.List;
 
 /** A filter of every line, or of those in a window. */
-record LineFilter(WritableFilter filter, DedupWindow window, Headroom headroom)
+record LineFilter(WritableFilter filter, WindowLength window, Headroom headroom)
     implements SeenLines {
-  LineFilter(WritableFilter filter, DedupWindow window) {
+  LineFilter(WritableFilter filter, WindowLength window) {
     this(filter, window, new Headroom(filter));
   }
 

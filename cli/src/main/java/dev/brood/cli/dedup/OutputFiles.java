@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class OutputFiles implements Closeable {
   private static final String PREFIX = ".brood-";
   private static final String SUFFIX = ".part";
+  static final String STAGED_NAME = Pattern.quote(PREFIX) + "[0-9a-f-]+" + Pattern.quote(SUFFIX);
 
   private final Map<String, Receipt> receipts;
   private final Path base;

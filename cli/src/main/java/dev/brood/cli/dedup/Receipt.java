@@ -43,7 +43,12 @@ record Receipt(Set<Long> stamps, long content, long header, String staged, long 
     for (int left = in.readInt(); left > 0; left--) {
       stamps.add(in.readLong());
     }
-    return new Receipt(stamps, in.readLong(), in.readLong(), in.readUTF(), in.readLong());
+    Receipt read = new Receipt(stamps, in.readLong(), in.readLong(), in.readUTF(), in.readLong());
+    // Publishing moves or deletes the staged file, so it must be one of ours.
+    if (read.offset < 0 || !read.staged.matches(OutputFiles.STAGED_NAME)) {
+      throw new IOException("the state is damaged: it holds a receipt that no run wrote");
+    }
+    return read;
   }
 
   void writeTo(DataOutputStream out) throws IOException {

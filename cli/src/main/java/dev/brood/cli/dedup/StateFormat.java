@@ -27,7 +27,7 @@ final class StateFormat {
     int version = readVersion(in);
     KeyRules rules = new KeyRules(in.readBoolean(), in.readBoolean());
     DedupMode saved =
-        new DedupMode(in.readDouble(), new DedupWindow(in.readLong(), in.readLong()), rules);
+        new DedupMode(in.readDouble(), new WindowLength(in.readLong(), in.readLong()), rules);
     verify(in, checksum);
     if (!saved.equals(mode)) {
       throw new IOException(

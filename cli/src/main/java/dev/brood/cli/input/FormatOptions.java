@@ -12,6 +12,7 @@ import dev.brood.cli.input.records.RecordCounts;
 import dev.brood.cli.input.records.RecordSource;
 import dev.brood.cli.input.table.Column;
 import dev.brood.cli.input.table.Dialect;
+import dev.brood.cli.input.table.TableHeaders;
 import dev.brood.cli.input.table.TableOptions;
 import dev.brood.cli.input.table.TableSource;
 import dev.brood.cli.input.text.Encoding;
@@ -90,6 +91,7 @@ public final class FormatOptions {
           "At a record that cannot be parsed: stop (the default), skip it, or keep it as one without a key.")
   private BadLines badLines = BadLines.STOP;
 
+  private final TableHeaders headers = new TableHeaders();
   private boolean rows;
   private boolean matchesOtherSources;
 
@@ -219,7 +221,8 @@ public final class FormatOptions {
         header || headerLine != null || keys.stream().anyMatch(Column::isName),
         headerLine == null ? 0 : headerLine,
         ragged || whitespace,
-        trustQuotes);
+        trustQuotes,
+        headers);
   }
 
   private static char character(String option, @Nullable String text) {

@@ -21,6 +21,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,7 +141,7 @@ class DedupTest {
   }
 
   private static DigestWindow secondWindow(Clocks clocks) {
-    return new DigestWindow(new Digester(1, KeyRules.EXACT), new DedupWindow(0, 1000), clocks);
+    return new DigestWindow(new Digester(1, KeyRules.EXACT), new WindowLength(0, 1000), clocks);
   }
 
   private static SeenLines nextRun(SeenLines seen, Clocks clocks, Runnable meanwhile)
@@ -199,6 +201,22 @@ class DedupTest {
     assertThat(resume("ANT\ncow\nbee\n", options).out()).isEqualTo("cow\n");
     assertThat(resume("cow\ndog\n", options).out()).isEqualTo("dog\n");
     assertThat(resume("cow\n", "-q").err()).contains("it was made with", "--ignore-case");
+  }
+
+  /** The bytes are a fragment's length, and a staged file's name and offset. */
+  @ParameterizedTest
+  @ValueSource(ints = {0x150, 0x186, 0x1b3})
+  void anImpossibleHistoryIsRefusedThoughItsChecksumFits(int at) throws IOException {
+    ByteBuffer state;
+    try (InputStream in = DedupTest.class.getResourceAsStream("history.state")) {
+      state = ByteBuffer.wrap(in.readAllBytes());
+    }
+    state.put(at, (byte) (at == 0x186 ? '/' : 0x80));
+    CRC32C checksum = new CRC32C();
+    checksum.update(state.array(), 0, state.limit() - 4);
+    Files.write(
+        dir.resolve("s"), state.putInt(state.limit() - 4, (int) checksum.getValue()).array());
+    assertThat(resume("2,129\n", "--column=1").err()).containsPattern("damaged: (a row|it holds)");
   }
 
   /** Each was made from its first record, in another spelling. */

@@ -116,7 +116,7 @@ class OutputsTest {
   void theNextRunPublishesWhatWasCommittedButNotYetInPlace() throws IOException {
     shards(write("a", "1\n"));
     shards(write("a", "1\n22\n"), write("b", "3\n"));
-    DedupMode mode = new DedupMode(DedupMode.EXACT, DedupWindow.FOREVER, KeyRules.EXACT);
+    DedupMode mode = new DedupMode(DedupMode.EXACT, WindowLength.FOREVER, KeyRules.EXACT);
     Map<String, Receipt> receipts =
         new StateFile(dir.resolve("s"), mode, AtomicFile.Access.DEFAULT).load(1).outputs;
     write("out/a", "1\n2");

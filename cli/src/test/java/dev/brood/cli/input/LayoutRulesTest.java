@@ -10,6 +10,7 @@ import dev.brood.cli.Run;
 import dev.brood.cli.input.records.Blanks;
 import dev.brood.cli.input.text.ByteSearch;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -139,6 +140,32 @@ class LayoutRulesTest extends ReaderFixture {
     assertThat(dedup(rows + rows, "--rows --header").err()).startsWith("printed 6 of 12 lines");
     assertThat(dedup("a b\n\"a b\"\nA B\n", "--rows -i").out()).isEqualTo("a b\n");
     assertThat(dedup("", "--rows --column=1").err()).contains("--rows takes no");
+  }
+
+  @Test
+  void emptyCellsPastTheHeaderAreNoPartOfARow() {
+    assertThat(dedup("a,b,\n1,,\n1,\n1,,x\n1\n", "--rows --header").out())
+        .isEqualTo("a,b,\n1,,\n1,,x\n1\n");
+  }
+
+  @Test
+  void keysAreNotTakenByPositionFromTablesInTwoOrders() throws IOException {
+    Path one = Files.writeString(dir.resolve("one"), "id,from,to\n1,a,b\n");
+    Path other = Files.writeString(dir.resolve("other"), "id,To,From\n1,a,b\n1,b,a\n");
+    for (String key : List.of("--rows --header ", "--column=2 --header ")) {
+      assertThat(dedup("", key + one + " " + other).err())
+          .contains("other: line 1", "another order");
+      assertThat(dedup("", key + one + " --except=" + other).err()).contains("another order");
+    }
+    assertThat(dedup("", "--column=1 --header " + one + " " + other).status()).isZero();
+    assertThat(dedup("", "--column=from --column=to " + other + " --except=" + one).out())
+        .isEqualTo("id,To,From\n1,a,b\n");
+  }
+
+  @Test
+  void aControlCharacterBeforeAQuoteIsASpaceInEveryRow() throws IOException {
+    assertThat(keys("a,b\n1,\f\"x\"\n2, \"y\"\n3,\f\"x\"\n", "--column=b"))
+        .containsExactly("x", "y", "x");
   }
 
   @ParameterizedTest

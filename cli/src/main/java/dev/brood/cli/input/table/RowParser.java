@@ -137,7 +137,12 @@ final class RowParser extends CsvCallbackHandler<Void> {
     }
     if (first < to) {
       filledWidth = width + 1;
-      if (!spacedQuotes && !quoted && chars[first] == dialect.quote()) {
+      // To the other parser, control characters are spaces too.
+      int lead = first;
+      while (chars[lead] <= ' ' && lead < to - 1) {
+        lead++;
+      }
+      if (!spacedQuotes && !quoted && chars[lead] == dialect.quote()) {
         throw new CsvParseException("a space before a quote needs the other parser");
       }
     }
@@ -207,7 +212,7 @@ final class RowParser extends CsvCallbackHandler<Void> {
       }
       keys.requireTextParts(line);
       if (keyColumns.length == 0) {
-        keys.addParts(rowStart, end, width);
+        keys.addParts(rowStart, end, layout.cellsToCompare(width, filledWidth));
       } else if (keys.addRecord(rowStart, end) && lacksLineEnd && end == length) {
         batch.lastRecordCut =
             layout.lastKey < width - 1 ? Batch.Cut.LATER_FIELDS : Batch.Cut.PART_OF_KEY;

@@ -80,6 +80,11 @@ final class TableLayout {
     int named = cells.size() == 1 ? -1 : lastKey < 0 ? leastWidth - 1 : keyColumns[0];
     name = nameOf(named).toCharArray();
     requireRealQuotes(line, text);
+    if (options.hasHeader()) {
+      options
+          .headers()
+          .requireSameKey(line, cells.subList(0, LayoutFinder.filled(cells)), keyColumns);
+    }
   }
 
   private String nameOf(int column) {
@@ -102,6 +107,11 @@ final class TableLayout {
   boolean allowsWidth(int fields, int filled) {
     boolean fits = filled <= cells.size() && Math.max(fields, cells.size()) == width;
     return options.ragged() || lastKey < 0 || (fields >= leastWidth && fits);
+  }
+
+  /** Of a whole row, all but the empty cells past the header's last name. */
+  int cellsToCompare(int fields, int filled) {
+    return options.hasHeader() ? Math.max(filled, Math.min(fields, leastWidth)) : fields;
   }
 
   /** Whether a field has the key's name, whatever the case of its ASCII letters. */

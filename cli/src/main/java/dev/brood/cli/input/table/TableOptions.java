@@ -9,6 +9,7 @@ import java.util.List;
  * @param dialect whose delimiter is {@link Dialect#NONE} if it is to be found
  * @param headerLine counted from 1, or 0 if it is to be found
  * @param trustQuotes whether a quoted field may hold lines that look like rows
+ * @param headers those of the tables that were read with these options
  */
 public record TableOptions(
     List<Column> columns,
@@ -16,7 +17,8 @@ public record TableOptions(
     boolean hasHeader,
     int headerLine,
     boolean ragged,
-    boolean trustQuotes) {
+    boolean trustQuotes,
+    TableHeaders headers) {
   boolean findsHeader() {
     return hasHeader && headerLine == 0;
   }

@@ -15,11 +15,11 @@ import java.util.zip.CRC32C;
  * A target of {@code cli/fuzz}. Any bytes must be refused with an {@link IOException}, or be a
  * state that a run can use, save and load again. The state's own checksums are made to fit.
  */
-public final class StateFuzzer {
+public final class DedupStateFuzzer {
   private static final int HEAD_BYTES = 36;
   private static final Batch BATCH = new Batch();
 
-  private StateFuzzer() {}
+  private DedupStateFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
     if (data.length < HEAD_BYTES + 2 * Integer.BYTES) {
@@ -34,7 +34,7 @@ public final class StateFuzzer {
     DedupMode mode =
         new DedupMode(
             file.getDouble(12),
-            new DedupWindow(file.getLong(20), file.getLong(28)),
+            new WindowLength(file.getLong(20), file.getLong(28)),
             new KeyRules(data[10] != 0, data[11] != 0));
     // The mode is the user's to give, and no option gives a negative number or two windows.
     if (Math.min(mode.window().lines(), mode.window().millis()) != 0) {
