@@ -144,7 +144,7 @@ final class FilterFeatures {
         });
   }
 
-  private Task read(Task.Chore reading) {
+  private Task read(Task.IoAction reading) {
     Task.running(() -> full.get().save(file)).runOnce();
     return Task.running(reading);
   }

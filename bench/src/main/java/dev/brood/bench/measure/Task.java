@@ -64,11 +64,11 @@ record Task(Runnable before, LongSupplier timed, Runnable after) {
   }
 
   /** Work that may throw. */
-  interface Chore {
+  interface IoAction {
     void run() throws Exception;
   }
 
-  static Task running(Chore action) {
+  static Task running(IoAction action) {
     return making(
         () -> {
           action.run();

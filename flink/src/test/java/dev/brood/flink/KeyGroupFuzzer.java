@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * A key group's bytes are refused with {@link IOException}, or give a state that moves and saves.
  */
-public final class StateFuzzer {
+public final class KeyGroupFuzzer {
   private static final long NOW = 1_700_000_000_000L;
   private static final DedupWindow SECOND = DedupWindow.ofEventTime(Duration.ofSeconds(1));
 
@@ -17,7 +17,7 @@ public final class StateFuzzer {
   private static final List<DedupSettings> SETTINGS =
       List.of(DedupSettings.exact(SECOND), DedupSettings.approximate(SECOND, 1e-12));
 
-  private StateFuzzer() {}
+  private KeyGroupFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     for (DedupSettings settings : SETTINGS) {
