@@ -144,7 +144,7 @@ final class FilterFeatures {
         });
   }
 
-  private Task read(Task.IoAction reading) {
+  private Task read(Task.ThrowingWork reading) {
     Task.running(() -> full.get().save(file)).runOnce();
     return Task.running(reading);
   }

@@ -64,11 +64,11 @@ record Task(Runnable before, LongSupplier timed, Runnable after) {
   }
 
   /** Work that may throw. */
-  interface IoAction {
+  interface ThrowingWork {
     void run() throws Exception;
   }
 
-  static Task running(IoAction action) {
+  static Task running(ThrowingWork action) {
     return making(
         () -> {
           action.run();
