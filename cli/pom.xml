@@ -15,6 +15,8 @@
   <properties>
     <!-- picocli sets these fields after construction. -->
     <errorprone.options>-XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</errorprone.options>
+    <!-- The tests are too short to gain from the optimising compiler. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>

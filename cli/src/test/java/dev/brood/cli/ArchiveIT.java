@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The archive, unpacked in a read-only place and run through a chain of symbolic links. */
 @EnabledOnOs({OS.LINUX, OS.MAC})
 @Timeout(value = 300, threadMode = ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class ArchiveIT {
   @TempDir static Path home;
 
@@ -74,7 +75,6 @@ class ArchiveIT {
   }
 
   @Test
-  @Tag("slow")
   void startsFromAClassArchiveKeptOutsideItsOwnPlaceOrFromNone() throws IOException {
     String script =
         """
@@ -118,7 +118,6 @@ class ArchiveIT {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  @Tag("slow")
   void progressShowsOnATerminalAndNowhereElse() throws IOException {
     assumeInstalled("script");
     // More than a pipe holds, so the pause begins only when the command is reading.
@@ -149,7 +148,6 @@ class ArchiveIT {
   }
 
   @Test
-  @Tag("slow")
   void runsAGroupThatOutlivesItsLeader() throws IOException {
     Path demo = Path.of("../server/demo").toAbsolutePath();
     assertThat(shell("BROOD=brood '" + demo + "' " + GroupPorts.first()))

@@ -147,7 +147,9 @@ final class DigestWindow implements SeenLines {
       now = in.readLong();
       long high = in.readLong();
       long low = in.readLong();
-      digests.add(high, low);
+      if (!digests.add(high, low)) {
+        throw new IOException("the state is damaged: a line is in its window twice");
+      }
       enqueue(high, low);
     }
     now = in.readLong();

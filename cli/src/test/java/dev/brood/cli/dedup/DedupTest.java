@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.brood.KeyRules;
 import dev.brood.cli.Run;
@@ -217,6 +218,15 @@ class DedupTest {
     Files.write(
         dir.resolve("s"), state.putInt(state.limit() - 4, (int) checksum.getValue()).array());
     assertThat(resume("2,129\n", "--column=1").err()).containsPattern("damaged: (a row|it holds)");
+  }
+
+  @Test
+  void aWindowThatHoldsALineTwiceIsRefused() {
+    byte[] entries = ByteBuffer.allocate(64).putLong(2).array();
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(entries));
+    assertThatIOException()
+        .isThrownBy(() -> secondWindow(Clocks.SYSTEM).readEntries(in))
+        .withMessageContaining("twice");
   }
 
   /** Each was made from its first record, in another spelling. */

@@ -223,5 +223,9 @@ class GrowingTest {
     assertThat(brood("dedup", "--growing", dir.resolve("app.log")).err()).contains("needs --state");
     assertThat(run("--growing").err()).contains("cannot follow UTF-16");
     assertThat(run("--growing --encoding=UTF-16LE").err()).contains("cannot follow");
+    Files.writeString(dir.resolve("app.log"), "id,n\r1,a\r");
+    assertThat(run("--growing --column=id").err()).contains("a CR alone");
+    Files.writeString(dir.resolve("app.log"), "id,n\r\r");
+    assertThat(run("--growing --column=id").err()).contains("held back");
   }
 }

@@ -188,9 +188,8 @@ final class LogSegment implements ContentSource {
       holdsBack = ended && rest > 0 && mayGrow;
       text.length += Math.max(0, count);
       progress.advance(Math.max(0, count));
-      int mark = offset == 0 && text.length > 1 ? ByteBuffer.wrap(text.bytes).getChar() : 0;
-      if (mark == 0xFEFF || mark == 0xFFFE) {
-        throw new IOException("--growing cannot follow UTF-16 or UTF-32");
+      if (offset == 0) {
+        requireEndsWithLf();
       }
       for (position = 0; inHole && position < text.length && text.bytes[position] == 0; ) {
         position++;
@@ -206,6 +205,17 @@ final class LogSegment implements ContentSource {
       afterLastLine = end > rest || (ended && !mayGrow) ? end : position;
       lines += ByteSearch.countLines(text.bytes, position, afterLastLine);
       pass(text.bytes, 0, afterLastLine);
+    }
+
+    /** Looks at the file's first line. Any other line end would be held back for ever. */
+    private void requireEndsWithLf() throws IOException {
+      int mark = text.length > 1 ? ByteBuffer.wrap(text.bytes).getChar() : 0;
+      if (mark == 0xFEFF || mark == 0xFFFE) {
+        throw new IOException("--growing cannot follow UTF-16 or UTF-32");
+      } else if (holdsBack
+          && ByteSearch.indexOf(text.bytes, 0, text.length, '\r') < text.length - 2) {
+        throw new IOException("--growing cannot follow lines that end with a CR alone");
+      }
     }
 
     @Override
