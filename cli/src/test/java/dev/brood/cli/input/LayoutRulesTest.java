@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +67,7 @@ class LayoutRulesTest extends ReaderFixture {
   }
 
   @Test
+  @Tag("slow")
   void theFirstRowIsParsedLikeAllOthers() throws IOException {
     String names = IntStream.rangeClosed(1, 16_385).mapToObj(i -> "c" + i).collect(joining(","));
     String table = names + "\n" + names.replace('c', 'v') + "\n";
