@@ -13,10 +13,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
- * The input replaces the snapshot or a log of the golden directory, as its header says, as it is
- * and with its checksums made right. Start-up must refuse it, or succeed and succeed again.
+ * The input replaces the snapshot or a log of the golden directory, as its header says. Seven in
+ * eight get their checksums made right, since a start is slow and most would fail them. Start-up must refuse it, or succeed and succeed again.
  */
 public final class LogFuzzer {
   private LogFuzzer() {}
@@ -24,8 +25,8 @@ public final class LogFuzzer {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     boolean isSnapshot = new String(input, ISO_8859_1).startsWith("BROODSNP");
     String name = isSnapshot ? "snapshot" : input.length > 19 && input[19] == 2 ? "log-2" : "log-3";
-    start(name, input);
-    start(name, isSnapshot ? Checksums.repairSnapshot(input) : Checksums.repairLog(input));
+    byte[] repaired = isSnapshot ? Checksums.repairSnapshot(input) : Checksums.repairLog(input);
+    start(name, Arrays.hashCode(input) % 8 == 0 ? input : repaired);
   }
 
   private static void start(String name, byte[] bytes) throws IOException {
@@ -55,11 +56,6 @@ public final class LogFuzzer {
   }
 
   private static int countFilters(Path directory) throws IOException {
-    Keyspace keyspace = new Keyspace();
-    Policy policy = new Policy(0.001, 0.01, true, new ServerLimits(0, 0, 0, 0, 0, 0, 0));
-    Engine idle = new Engine(policy, Runnable::run, Runnable::run, Runnable::run, notice -> {});
-    Clients none = new Clients(idle, null, notice -> {});
-    new DiskStorage(directory, keyspace, Runnable::run, true, none, notice -> {}).close();
-    return keyspace.entries().size();
+    return DiskStorage.read(directory).entries().size();
   }
 }
