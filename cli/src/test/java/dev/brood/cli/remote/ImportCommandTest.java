@@ -14,14 +14,9 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class ImportCommandTest {
-  @TempDir Path folder;
+class ImportCommandTest extends RemoteFixture {
   private RecordedRedis redis;
-  private BroodServer server;
   private Server client;
 
   @BeforeEach
@@ -29,13 +24,12 @@ class ImportCommandTest {
     redis = new RecordedRedis();
     ServerOptions options = new ServerOptions().port(0).noPersistence().maxRequestBytes(2048);
     server = BroodServer.start(options.notices(notice -> {}));
-    client = new Server(new Endpoint("127.0.0.1", server.address().getPort(), "--", ""));
+    client = connect();
   }
 
   @AfterEach
-  void stop() throws IOException {
+  void stopClientAndRedis() throws IOException {
     client.close();
-    server.close();
     redis.close();
   }
 
@@ -115,16 +109,5 @@ class ImportCommandTest {
     List<Object> all = new ArrayList<>(List.of("import", "--from", redis.address()));
     all.addAll(List.of(arguments));
     return brood(all.toArray());
-  }
-
-  private Run brood(Object... arguments) {
-    List<Object> all = new ArrayList<>(List.of(arguments));
-    all.add("--port=" + server.address().getPort());
-    return Run.brood(all.toArray());
-  }
-
-  private static void assertFails(Run run, String cause) {
-    assertThat(run.err()).contains(cause).hasLineCount(1);
-    assertThat(run.status()).isEqualTo(2);
   }
 }

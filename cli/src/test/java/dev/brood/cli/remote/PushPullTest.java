@@ -7,7 +7,6 @@ import dev.brood.CuckooFilter;
 import dev.brood.KeyKind;
 import dev.brood.ReadableFilter;
 import dev.brood.SlidingWindowFilter;
-import dev.brood.cli.Run;
 import dev.brood.server.BroodServer;
 import dev.brood.server.ServerOptions;
 import java.io.IOException;
@@ -20,22 +19,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class PushPullTest {
-  @TempDir Path folder;
-  private BroodServer server;
-
-  @AfterEach
-  void stop() throws IOException {
-    server.close();
-  }
+class PushPullTest extends RemoteFixture {
 
   @Test
   void aFilterFarOverTheRequestLimitComesBackWhole() throws IOException {
@@ -175,21 +163,6 @@ class PushPullTest {
   private void start(ServerOptions options) throws IOException {
     options.port(0).directory(folder.resolve("data")).notices(notice -> {});
     server = BroodServer.start(options);
-  }
-
-  private Server connect() throws IOException {
-    return new Server(new Endpoint("127.0.0.1", server.address().getPort(), "--", ""));
-  }
-
-  private Run brood(Object... arguments) {
-    List<Object> all = new ArrayList<>(List.of(arguments));
-    all.add("--port=" + server.address().getPort());
-    return Run.brood(all.toArray());
-  }
-
-  private static void assertFails(Run run, String cause) {
-    assertThat(run.err()).contains(cause).hasLineCount(1);
-    assertThat(run.status()).isEqualTo(2);
   }
 
   /** Holds so many numbers, and the word "always". */
