@@ -3,11 +3,6 @@ package dev.brood.server.fuzz;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.brood.server.disk.DiskStorage;
-import dev.brood.server.net.Clients;
-import dev.brood.server.session.Engine;
-import dev.brood.server.session.Policy;
-import dev.brood.server.session.ServerLimits;
-import dev.brood.server.store.Keyspace;
 import dev.brood.server.testing.GoldenDirectory;
 import java.io.File;
 import java.io.IOException;
@@ -17,7 +12,8 @@ import java.util.Arrays;
 
 /**
  * The input replaces the snapshot or a log of the golden directory, as its header says. Seven in
- * eight get their checksums made right, since a start is slow and most would fail them. Start-up must refuse it, or succeed and succeed again.
+ * eight get their checksums made right, since a start is slow and most would fail them. Start-up
+ * must refuse it, or succeed and succeed again.
  */
 public final class LogFuzzer {
   private LogFuzzer() {}
