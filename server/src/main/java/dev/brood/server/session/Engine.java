@@ -78,8 +78,8 @@ public final class Engine {
   }
 
   /** What a client may do before it gives a password. */
-  public Access initialAccess() {
-    return passwords == null ? Access.FULL : Access.NONE;
+  public Permission initialAccess() {
+    return passwords == null ? Permission.FULL : Permission.NONE;
   }
 
   /** Ends the loading, and with it the LOADING errors. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** The secrets that clients must give. Which one a client gives decides its {@link Access}. */
+/** The secrets that clients must give. Which one a client gives decides its {@link Permission}. */
 public final class Passwords {
   private final byte[] full;
   private final byte @Nullable [] readOnly;
@@ -16,10 +16,10 @@ public final class Passwords {
   }
 
   /** The time of a failed attempt depends only on its own length. */
-  public Access check(byte[] attempt) {
+  public Permission check(byte[] attempt) {
     if (MessageDigest.isEqual(attempt, full)) {
-      return Access.FULL;
+      return Permission.FULL;
     }
-    return MessageDigest.isEqual(attempt, readOnly) ? Access.READ_ONLY : Access.NONE;
+    return MessageDigest.isEqual(attempt, readOnly) ? Permission.READ_ONLY : Permission.NONE;
   }
 }

@@ -34,7 +34,7 @@ public final class Session {
   final Watch watch = new Watch();
   private final MemberGate gate = new MemberGate();
   public int database;
-  public Access access;
+  public Permission access;
   public String name = "";
   public String libraryName = "";
   public String libraryVersion = "";
@@ -110,7 +110,7 @@ public final class Session {
       if (!command.accepts(request.count())) {
         throw ErrorReply.arity(command.name());
       }
-      if (access != Access.FULL || engine.isLoading()) {
+      if (access != Permission.FULL || engine.isLoading()) {
         access.require(command, engine.isLoading());
       }
       if (replication != null && command.usesKeys()) {
@@ -173,7 +173,7 @@ public final class Session {
   }
 
   public boolean isAuthenticated() {
-    return access != Access.NONE;
+    return access != Permission.NONE;
   }
 
   /** The name of the last command that the client sent, if any. */

@@ -9,7 +9,7 @@
  *   Transfers        the dumps and loads under way
  *   Replication      the group, if there is one, and this member's Standing in it
  * Session          one client: checks a request, then runs, queues or parks it
- *   Access           what its password allows
+ *   Permission       what its password allows
  *   Transaction      MULTI, EXEC and WATCH
  *   MemberGate       what it must wait for on a member of a group
  * </pre>

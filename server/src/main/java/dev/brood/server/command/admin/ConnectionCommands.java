@@ -7,9 +7,9 @@ import static dev.brood.server.session.Command.CommandKind.STATUS;
 import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.resp.Replies;
 import dev.brood.server.resp.Request;
-import dev.brood.server.session.Access;
 import dev.brood.server.session.CommandTable;
 import dev.brood.server.session.Passwords;
+import dev.brood.server.session.Permission;
 import dev.brood.server.session.Session;
 import dev.brood.server.session.Standing;
 import dev.brood.server.store.Key;
@@ -114,8 +114,8 @@ public final class ConnectionCommands {
 
   private static void authenticate(Session session, String user, byte[] attempt) {
     Passwords passwords = session.engine.passwords;
-    Access access = passwords == null ? Access.FULL : passwords.check(attempt);
-    if (!user.equals("default") || access == Access.NONE) {
+    Permission access = passwords == null ? Permission.FULL : passwords.check(attempt);
+    if (!user.equals("default") || access == Permission.NONE) {
       session.engine.counters.failedLogins++;
       throw new ErrorReply("WRONGPASS invalid username-password pair or user is disabled.");
     }

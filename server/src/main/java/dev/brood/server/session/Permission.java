@@ -4,7 +4,7 @@ import dev.brood.server.resp.ErrorReply;
 import dev.brood.server.session.Command.CommandKind;
 
 /** What a client's password lets it do. */
-public enum Access {
+public enum Permission {
   NONE,
   READ_ONLY,
   FULL;
