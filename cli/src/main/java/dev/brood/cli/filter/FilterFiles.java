@@ -11,6 +11,7 @@ import dev.brood.SlidingWindowFilter;
 import dev.brood.cli.shell.Errors;
 import dev.brood.io.AtomicFile;
 import dev.brood.io.AtomicFile.Access;
+import dev.brood.io.MissingClockException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ final class FilterFiles {
 
   /** As it was saved, if the file is a window that {@link #open} refuses for want of its clock. */
   static SlidingWindowFilter loadStill(Path file, IOException refusal) throws IOException {
-    if (!Files.isRegularFile(file) || !String.valueOf(refusal.getCause()).contains("that clock")) {
+    if (!Files.isRegularFile(file) || !(refusal.getCause() instanceof MissingClockException)) {
       throw refusal;
     }
     try {

@@ -37,8 +37,8 @@ public final class Multiset extends Tiers<CountingShard> {
   private final boolean sharesHasher;
 
   /** Reads the shards, one at a time, while the tiers and the plan stay as they are. */
-  interface Snapshot<T, E extends Exception> {
-    T take(Plan plan, Tier<CountingShard> newest) throws E;
+  interface ShardReader<T, E extends Exception> {
+    T read(Plan plan, Tier<CountingShard> newest) throws E;
   }
 
   private Multiset(
@@ -279,7 +279,7 @@ public final class Multiset extends Tiers<CountingShard> {
 
   /** Runs beside writers and other snapshots, but not beside a merge or a fold. */
   @SuppressWarnings("NarrowingCompoundAssignment")
-  <T, E extends Exception> T snapshot(Snapshot<T, E> snapshot) throws E {
+  <T, E extends Exception> T snapshot(ShardReader<T, E> reader) throws E {
     Plan plan;
     Tier<CountingShard> newest;
     synchronized (this) {
@@ -288,7 +288,7 @@ public final class Multiset extends Tiers<CountingShard> {
       newest = newest();
     }
     try {
-      return snapshot.take(plan, newest);
+      return reader.read(plan, newest);
     } finally {
       synchronized (this) {
         snapshots--;

@@ -12,6 +12,7 @@ import dev.brood.internal.tier.Tier;
 import dev.brood.internal.window.EpochShard.Image;
 import dev.brood.internal.window.Span.Measure;
 import dev.brood.internal.window.WindowClock.Moment;
+import dev.brood.io.MissingClockException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
@@ -104,9 +105,7 @@ public final class WindowCodec {
     long expectedKeys = head.readLong("expected keys", 0, Span.MAX_TICKS);
     Span span = new Span(measure, ticks, expectedKeys, (flags & RENEWS) != 0);
     if ((flags & GIVEN_CLOCK) != 0 && clock == null) {
-      throw new IOException(
-          "the window ran on a clock of its own, and by another its keys could all have expired;"
-              + " pass that clock to SlidingWindowFilter.load or readFrom");
+      throw new MissingClockException();
     }
     Plan plan = PlanCodec.read(head);
     head.end();
