@@ -17,12 +17,12 @@ class KeyTypesTest {
   private static final String TEXT = "Zoë";
   private static final byte[] BYTES = TEXT.getBytes(UTF_8);
   private static final byte[] PADDED = ("<" + TEXT + ">").getBytes(UTF_8);
-  private static final User USER = new User(TEXT);
-  private static final KeyEncoder<User> BY_NAME = user -> user.name().getBytes(UTF_8);
+  private static final Account USER = new Account(TEXT);
+  private static final KeyEncoder<Account> BY_NAME = user -> user.name().getBytes(UTF_8);
 
   private final CuckooFilter filter = seeded(1e-9).expectedKeys(2).fixedSize().build();
 
-  private record User(String name) {}
+  private record Account(String name) {}
 
   @Test
   void addCountAndRemove() {

@@ -24,17 +24,17 @@ final class SpecReader {
   private final long baseWindows;
   private final int baseBits;
   private final int narrowShards;
-  private final List<List<Shard>> tiers = new ArrayList<>();
+  private final List<List<SpecShard>> tiers = new ArrayList<>();
 
-  private record Shard(int bits, int extraBits, Table table, List<Table> digits) {}
+  private record SpecShard(int bits, int extraBits, SpecTable table, List<SpecTable> digits) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Tables are never compared.
-  private record Table(long universe, int windows, byte[] slots, byte[] tags) {
-    static Table read(long universe, int windows, ByteBuffer in, boolean tagged) {
+  private record SpecTable(long universe, int windows, byte[] slots, byte[] tags) {
+    static SpecTable read(long universe, int windows, ByteBuffer in, boolean tagged) {
       byte[] slots = new byte[(int) (((windows + 1L) * slotBits(universe, windows) + 7) / 8 + 7)];
       byte[] tags = new byte[tagged ? windows / 2 + 1 : 0];
       in.get(slots).get(tags);
-      return new Table(universe, windows, slots, tags);
+      return new SpecTable(universe, windows, slots, tags);
     }
 
     static long fingerprints(long universe, int windows) {
@@ -87,7 +87,7 @@ final class SpecReader {
     narrowShards = plan.getInt();
     int planned = plan.getInt();
     for (int tier = plan.getInt(56 + 24 * planned) - 1; tier >= 0; tier--) {
-      List<Shard> shards = new ArrayList<>();
+      List<SpecShard> shards = new ArrayList<>();
       while (shards.size() < plan.getInt(56 + 24 * tier)) {
         shards.add(readShard(shards.size(), plan.getInt(60 + 24 * tier), sections));
       }
@@ -125,7 +125,7 @@ final class SpecReader {
 
   /** Whether the last tier, which holds the key, has it in its second window. */
   boolean isInSecondWindow(long key) {
-    Shard shard = shardOf(tiers.get(0), hash(key));
+    SpecShard shard = shardOf(tiers.get(0), hash(key));
     return (shard.table.entry(shard.table.find(value(shard, hash(key)))) & 2) != 0;
   }
 
@@ -147,11 +147,11 @@ final class SpecReader {
     return Hashing.xxh3_64(seed).hashBytesToLong(key);
   }
 
-  private static Shard shardOf(List<Shard> shards, long h) {
+  private static SpecShard shardOf(List<SpecShard> shards, long h) {
     return shards.get((int) Long.remainderUnsigned(h, shards.size()));
   }
 
-  private long value(Shard shard, long h) {
+  private long value(SpecShard shard, long h) {
     long rest = (h * baseWindows) & ~1L;
     long high = ((h >>> 24) * baseWindows) >>> 40;
     long low = (rest - (rest >>> shard.bits)) >>> (64 - shard.bits - shard.extraBits);
@@ -160,12 +160,12 @@ final class SpecReader {
 
   private long countHash(long h) {
     long count = 0;
-    for (List<Shard> shards : tiers) {
-      Shard shard = shardOf(shards, h);
+    for (List<SpecShard> shards : tiers) {
+      SpecShard shard = shardOf(shards, h);
       long value = value(shard, h);
       count += shard.table.find(value) < 0 ? 0 : 1;
       for (int d = 0; d < shard.digits.size(); d++) {
-        Table digit = shard.digits.get(d);
+        SpecTable digit = shard.digits.get(d);
         int slot = digit.find(value);
         count += slot < 0 ? 0 : (((digit.tags[slot / 2] >> (slot % 2 * 4)) & 15) + 1L) << (4 * d);
       }
@@ -173,18 +173,18 @@ final class SpecReader {
     return count;
   }
 
-  private Shard readShard(int shard, int extraBits, Deque<ByteBuffer> sections) {
+  private SpecShard readShard(int shard, int extraBits, Deque<ByteBuffer> sections) {
     int bits = shard % baseShards < narrowShards ? baseBits - 1 : baseBits;
     long universe = (baseWindows * ((1L << bits) - 1)) << extraBits;
     ByteBuffer head = sections.pop();
     ByteBuffer slots = sections.pop();
-    Table table = Table.read(universe, head.getInt(), slots, false);
-    List<Table> digits = new ArrayList<>();
+    SpecTable table = SpecTable.read(universe, head.getInt(), slots, false);
+    List<SpecTable> digits = new ArrayList<>();
     for (int left = head.getInt(); left > 0; left--) {
-      digits.add(Table.read(universe, head.getInt(), head, true));
+      digits.add(SpecTable.read(universe, head.getInt(), head, true));
     }
     assertThat(head.remaining() + slots.remaining()).isZero();
-    return new Shard(bits, extraBits, table, digits);
+    return new SpecShard(bits, extraBits, table, digits);
   }
 
   private static ByteBuffer payload(ByteBuffer in) {

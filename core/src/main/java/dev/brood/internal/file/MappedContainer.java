@@ -42,7 +42,7 @@ public final class MappedContainer {
   /** Segments start 1 GiB apart and overlap by the largest section, so none is ever split. */
   private final ByteBuffer[] segments;
 
-  private interface Source {
+  private interface Ranges {
     ByteBuffer range(long start, int length) throws IOException;
   }
 
@@ -85,7 +85,7 @@ public final class MappedContainer {
         (start, length) -> bytes.slice((int) start, length), bytes.capacity(), kind);
   }
 
-  private MappedContainer(Source source, long size, Kind kind) throws IOException {
+  private MappedContainer(Ranges source, long size, Kind kind) throws IOException {
     this.size = size;
     segments = new ByteBuffer[(int) (size >>> SEGMENT_SHIFT) + 1];
     for (int i = 0; i < segments.length; i++) {

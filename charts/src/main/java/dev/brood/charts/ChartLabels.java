@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Places each label in the nearest spot beside its point that no mark or earlier label has. */
-final class Labels {
+final class ChartLabels {
   private static final double HEIGHT = 14;
   private static final double GAP = 8;
   private static final int[] ROWS_AWAY = {0, -1, 1, -2, 2, -3, 3};
