@@ -99,18 +99,21 @@ final class StreamingDedupOperator<T> extends DedupOperator<T> {
     long timestamp = group.time();
     if (settings.eventTime()) {
       timestamp = EventClock.clamp(timestampOf(event));
-      eventClock.onEvent(timestamp);
       if (timestamp <= group.time()) {
         counts.lateEvents.inc();
       }
     }
     String id = ids.idOf(event.getValue());
-    emit(
-        event,
+    boolean isNew =
         !repeatsRetiredId(group, id, timestamp)
             && (settings.isExact()
                 ? addExactly(group, id, timestamp)
-                : addApproximately(group, id, timestamp)));
+                : addApproximately(group, id, timestamp));
+    // The copies of one stray all come to this subtask, and must not outnumber its other events.
+    if (isNew && settings.eventTime()) {
+      eventClock.onEvent(timestamp);
+    }
+    emit(event, isNew);
   }
 
   @Override

@@ -74,6 +74,21 @@ class WrongClockTest {
     assertThat(passed("a", NOW - YEAR)).isZero();
   }
 
+  /** All copies of an event go to one subtask, where they can outnumber the other events. */
+  @ParameterizedTest
+  @EnumSource
+  void aStrayThatIsSentOverAndOverForgetsNothing(Mode mode) throws Exception {
+    long then = NOW - YEAR;
+    start(mode, true, NOW);
+    assertThat(passed("a", then)).isEqualTo(IDS);
+    operator.processWatermark(then - 1);
+    for (int copy = 0; copy < IDS; copy++) {
+      operator.processElement("stray", NOW - 1);
+    }
+    operator.processWatermark(NOW - 2);
+    assertThat(passed("a", then)).isZero();
+  }
+
   /** The state's time is a year or half a window ahead when the clock is put right. */
   @ParameterizedTest
   @CsvSource({
