@@ -94,6 +94,18 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise Javadoc makes up a module that cannot read java.management. -->
+          <legacyMode>true</legacyMode>
+          <!-- The packages below the API's are internal. -->
+          <excludePackageNames>dev.brood.server.*</excludePackageNames>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
