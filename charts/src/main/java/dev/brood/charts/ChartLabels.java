@@ -22,7 +22,7 @@ final class ChartLabels {
   private final double right;
   private final List<Box> taken = new ArrayList<>();
 
-  Labels(Svg svg, double left, double right) {
+  ChartLabels(Svg svg, double left, double right) {
     this.svg = svg;
     this.left = left;
     this.right = right;

@@ -45,7 +45,7 @@ final class Drawing {
   String draw(String title) {
     svg.text(LEFT, TOP - 20, "font-size='15' font-weight='bold'", title);
     drawAxes();
-    Labels labels = new Labels(svg, LEFT, LEGEND - 4);
+    ChartLabels labels = new ChartLabels(svg, LEFT, LEGEND - 4);
     series.forEach(one -> drawSeries(one, labels));
     for (Series one : series) {
       for (Point point : one.points()) {
@@ -73,7 +73,7 @@ final class Drawing {
     svg.text(-(TOP + BOTTOM) / 2, 18, CENTRED + " transform='rotate(-90)'", y.axis().title());
   }
 
-  private void drawSeries(Series one, Labels labels) {
+  private void drawSeries(Series one, ChartLabels labels) {
     if (one.style() == Style.MARKS || one.points().size() == 1) {
       for (Point point : one.points()) {
         mark(one, x.pixel(point.x()), y.pixel(point.y()));
