@@ -163,6 +163,7 @@ public final class DedupCommand extends Subcommand {
         file != null && carriesOn
             ? file.load(keyParts)
             : new DedupState(SeenLines.create(mode, expectedLines), keyParts);
+    format.headers().keepIn(state.headers);
     StateFile saved = printsRepeats ? null : file;
     Path base = file == null ? Path.of("").toAbsolutePath() : file.base();
     if (saved != null) {

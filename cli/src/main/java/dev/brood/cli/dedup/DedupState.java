@@ -5,6 +5,7 @@ import dev.brood.cli.input.log.LogPosition;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** All that one run of {@code dedup} hands to the next. Files are named as from the state's own. */
 final class DedupState {
@@ -15,6 +16,9 @@ final class DedupState {
   final Fragments fragments = new Fragments();
   final Map<String, Receipt> outputs = new LinkedHashMap<>();
   final Map<String, LogPosition> logs = new LinkedHashMap<>();
+
+  /** The hashes by which {@code TableHeaders} knows the order of each table's columns. */
+  final Map<Long, Long> headers = new ConcurrentSkipListMap<>();
 
   /** The number of columns or fields in a key, where a line is one; 0 if it was not recorded. */
   final int keyParts;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
@@ -69,6 +70,9 @@ final class StateFormat {
     for (int left = in.readInt(); left > 0; left--) {
       state.logs.put(in.readUTF(), LogPosition.readFrom(in));
     }
+    for (int left = in.readInt(); left > 0; left--) {
+      state.headers.put(in.readLong(), in.readLong());
+    }
     return state;
   }
 
@@ -86,6 +90,13 @@ final class StateFormat {
     for (Map.Entry<String, LogPosition> log : state.logs.entrySet()) {
       out.writeUTF(log.getKey());
       log.getValue().writeTo(out);
+    }
+    // A copy, as a reader that was told to stop may still add one.
+    Map<Long, Long> headers = new TreeMap<>(state.headers);
+    out.writeInt(headers.size());
+    for (Map.Entry<Long, Long> header : headers.entrySet()) {
+      out.writeLong(header.getKey());
+      out.writeLong(header.getValue());
     }
   }
 

@@ -109,6 +109,10 @@ public final class FormatOptions {
     return columns.size() + fields.size();
   }
 
+  public TableHeaders headers() {
+    return headers;
+  }
+
   /** Makes whole rows of a table the keys. */
   public void compareRows() {
     rows = true;

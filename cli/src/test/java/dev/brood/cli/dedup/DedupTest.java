@@ -255,6 +255,25 @@ class DedupTest {
     assertThat(resume("[\"a\",\"b\"]\n", mode + " --field=/0 --field=/1").out()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--rows", "--column=1"})
+  void aStateKnowsTheOrderOfATablesColumns(String key) {
+    resume("x,y\n1,2\n", key + " --header");
+
+    assertThat(resume("y,x\n1,2\n2,1\n", key + " --header").err()).contains("in another order");
+    assertThat(resume("X,Y\n1,2\n2,1\n", key + " --header").out()).isEqualTo("X,Y\n2,1\n");
+  }
+
+  @Test
+  void theGoldenStateKnowsItsHeader() throws IOException {
+    try (InputStream golden = DedupTest.class.getResourceAsStream("v2-header.state")) {
+      Files.copy(golden, dir.resolve("s"));
+    }
+    assertThat(resume("y,x\n1,2\n", "--column=1 --header").err()).contains("in another order");
+    assertThat(resume("y,x\n2,1\n", "--column=x").out()).isEqualTo("y,x\n");
+    assertThat(resume("x,y\n1,3\n", "--column=2 --header").out()).isEqualTo("x,y\n1,3\n");
+  }
+
   @Test
   void aRunThatMeetsBadInputSavesNothing() {
     assertThat(resume("{\"a\":1}\n{\n", "--field=a").status()).isEqualTo(2);

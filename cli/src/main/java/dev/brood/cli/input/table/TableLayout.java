@@ -83,7 +83,7 @@ final class TableLayout {
     if (options.hasHeader()) {
       options
           .headers()
-          .requireSameKey(line, cells.subList(0, LayoutFinder.filled(cells)), keyColumns);
+          .requireSameKey(line, cells.subList(0, LayoutFinder.filled(cells)), options.columns());
     }
   }
 
