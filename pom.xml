@@ -33,6 +33,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- "slow" tests take many seconds, and "large" ones gigabytes or minutes; see the profiles. -->
     <excludedGroups>slow,large</excludedGroups>
+    <!-- Failsafe does not follow -DskipTests by itself. -->
+    <skipITs>${skipTests}</skipITs>
     <formatter.version>1.28.0</formatter.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>

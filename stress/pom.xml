@@ -61,6 +61,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/*L2.?</exclude>
                   </excludes>
                 </filter>
               </filters>
