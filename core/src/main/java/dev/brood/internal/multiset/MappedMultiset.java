@@ -72,8 +72,8 @@ public final class MappedMultiset {
     MappedTable[] tables = soleTables;
     if (tables != null) {
       MappedTable table = MappedTable.of(tables, hash);
-      if (table.isOpen() && table.isDirectAndPaired()) {
-        return Branchless.isNonZero(table.peekDirectly(hash));
+      if (table.isOpen() && table.isPaired()) {
+        return Branchless.isNonZero(table.peekPaired(hash));
       }
     }
     return newest.contains(hash);

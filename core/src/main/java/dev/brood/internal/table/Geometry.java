@@ -99,10 +99,6 @@ public class Geometry {
     return windows + 1;
   }
 
-  public final boolean isDirectAndPaired() {
-    return direct && isPaired();
-  }
-
   public final long valueOf(long hash) {
     return Universe.valueOf(hash, baseWindows, baseBits, valuesPerWindow, restShift);
   }

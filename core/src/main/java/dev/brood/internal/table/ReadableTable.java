@@ -86,6 +86,16 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
 
   /** Not zero if the hash's value is here. No branch depends on what is read. */
   public final long peek(long hash) {
+    return peek(hash, isPaired());
+  }
+
+  /** As {@link #peek(long)} for a table that {@link #isPaired}, in less compiled code. */
+  public final long peekPaired(long hash) {
+    return peek(hash, true);
+  }
+
+  /** Dividing in direct tables too would make their lookups in cache a fifth slower. */
+  private long peek(long hash, boolean paired) {
     int first;
     long fingerprint;
     if (direct) {
@@ -99,17 +109,9 @@ public abstract sealed class ReadableTable extends Geometry permits Table, Mappe
     int firstBit = first * slotBits;
     int secondBit = secondWindow(first, fingerprint) * slotBits;
     long matches = matchesAt(firstBit, secondBit, fingerprint << 2);
-    return isPaired()
+    return paired
         ? matches
         : matches | matchesAt(firstBit + slotBits, secondBit + slotBits, fingerprint << 2 | UPPER);
-  }
-
-  /** As {@link #peek}, for a table that {@link #isDirectAndPaired}. */
-  public final long peekDirectly(long hash) {
-    int first = directWindow(hash);
-    long fingerprint = directFingerprint(hash);
-    return matchesAt(
-        first * slotBits, secondWindow(first, fingerprint) * slotBits, fingerprint << 2);
   }
 
   final long bitsFrom(int bit) {

@@ -86,17 +86,17 @@ public abstract class Tiers<S extends Shard> extends ByteBudget {
   /**
    * Whether any tier holds the hash's value. Needs no lock.
    *
-   * <p>A filter that is as it was planned gets code short enough for the caller to inline, which is
-   * 12% faster at 50M keys. Serving wide slots here too would cost it that gain. Fewer steps gain
-   * nothing: out of cache, the processor overlaps only about 200 instructions with a miss.
+   * <p>A filter of one tier gets code short enough for the caller to inline, which is 12% faster at
+   * 50M keys. Serving wide slots here too would cost it that gain. Fewer steps gain nothing: out of
+   * cache, the processor overlaps only about 200 instructions with a miss.
    */
   public final boolean holds(long hash) {
     Table[] tables = soleTables;
     if (tables != null) {
       Table table = Table.of(tables, hash);
-      if (table.isDirectAndPaired()) {
+      if (table.isPaired()) {
         long before = table.beginRead();
-        long matches = table.peekDirectly(hash);
+        long matches = table.peekPaired(hash);
         if (table.isUnchangedSince(before)) {
           return Branchless.isNonZero(matches);
         }
