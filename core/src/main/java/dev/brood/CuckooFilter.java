@@ -342,7 +342,9 @@ public abstract sealed class CuckooFilter extends AbstractFilter implements Filt
     requireRoom(
         hashes.merge(other.hashes, acceptedRate) ? WriteResult.STORED : WriteResult.NO_MEMORY);
     // Keys that were here may be of any kind, and a view that converted texts would miss them.
-    adopt(wasEmpty ? kind : KeyKind.UNKNOWN);
+    if (wasEmpty) {
+      adopt(kind);
+    }
   }
 
   private WriteResult requireRoom(WriteResult result) {

@@ -1,6 +1,7 @@
 package dev.brood;
 
 import dev.brood.friend.CoreAccess;
+import dev.brood.internal.Require;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class FriendlyAccess implements CoreAccess {
 
   @Override
   public void setMaximumBytes(CuckooFilter filter, long maximumBytes) {
-    filter.hashes.limitTo(maximumBytes);
+    filter.hashes.limitTo(Require.atLeast("maximumBytes", maximumBytes, 1));
   }
 
   @Override
